@@ -6,7 +6,7 @@ import pytest
 from benchmarks import baselines, ga_peers
 from pygames import pig
 from pygames._checks import progress
-from pygames._random import stream_key
+from pygames._random import stream_seed
 from pygames.pig._evolution import breed
 from pygames.pig._settings import settled
 from tests.support import memory_of
@@ -71,7 +71,7 @@ def test_evolve_cache(race):
         "itself, with no cache",
         evolve_each_seed,
         lambda: [
-            breed(settings, game, stream_key(seed), None, 1, progress(None)).fitness
+            breed(settings, game, stream_seed(seed), None, 1, progress(None)).fitness
             for seed in SEEDS
         ],
         rounds=20,

@@ -8,8 +8,9 @@ import pytest
 
 from pygames import _core
 from pygames._core import pig_fitness
-from pygames._files import read_text, replacing
+from pygames._files import read_text
 from pygames._threads import checkpoint, run_slices
+from pygames.files import replacing
 from tests import twins
 from tests.support import ROOT, python
 

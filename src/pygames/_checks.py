@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from pygames.errors import BadTypeError, BadValueError
+
 T = TypeVar("T")
 PathLike = str | os.PathLike[str]
 Progress = Callable[[int, int | None], object]
@@ -38,36 +40,36 @@ def whole(name: str, value: Any, least: int | None = None, most: int | None = No
     """`value` as an int within the bounds; 128.0 counts as 128."""
     if type(value) is not int:
         if not is_number(value):
-            raise TypeError(f"{name} must be a whole number, not {shown(value)}")
+            raise BadTypeError(f"{name} must be a whole number, not {shown(value)}")
         if value != value or value in (math.inf, -math.inf) or value != math.floor(value):
-            raise ValueError(f"{name} must be a whole number, not {shown(value)}")
+            raise BadValueError(f"{name} must be a whole number, not {shown(value)}")
     number = int(value)
     if (least is not None and number < least) or (most is not None and number > most):
         if least is not None and most is not None:
             allowed = f"from {least:,} to {most:,}"
         else:
             allowed = f"at least {least:,}" if most is None else f"at most {most:,}"
-        raise ValueError(f"{name} must be {allowed}, not {shown(number)}")
+        raise BadValueError(f"{name} must be {allowed}, not {shown(number)}")
     return number
 
 
 def real(name: str, value: Any, least: float, most: float) -> float:
     if not is_number(value):
-        raise TypeError(f"{name} must be a number, not {shown(value)}")
+        raise BadTypeError(f"{name} must be a number, not {shown(value)}")
     if not least <= (value.item() if isinstance(value, np.generic) else value) <= most:
-        raise ValueError(f"{name} must be from {least:g} to {most:g}, not {shown(value)}")
+        raise BadValueError(f"{name} must be from {least:g} to {most:g}, not {shown(value)}")
     return float(value)
 
 
 def flag(name: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
-        raise TypeError(f"{name} must be True or False, not {shown(value)}")
+        raise BadTypeError(f"{name} must be True or False, not {shown(value)}")
     return bool(value)
 
 
 def instance(name: str, value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
-        raise TypeError(f"{name} must be a {kind.__name__}, not {shown(value)}")
+        raise BadTypeError(f"{name} must be a {kind.__name__}, not {shown(value)}")
     return value
 
 
@@ -80,7 +82,7 @@ def one_of(name: str, value: object, allowed: Collection[str]) -> str:
         get_close_matches(str(value)[:100].lower(), allowed, 1) if isinstance(value, str) else []
     )
     hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
-    raise ValueError(f"{name} must be one of {', '.join(allowed)}, not {shown(value)}{hint}")
+    raise BadValueError(f"{name} must be one of {', '.join(allowed)}, not {shown(value)}{hint}")
 
 
 def items(name: str, value: object, most: int, *, least: int = 1) -> list[Any]:
@@ -91,15 +93,15 @@ def items(name: str, value: object, most: int, *, least: int = 1) -> list[Any]:
         or not isinstance(value, Iterable)
         or is_scalar_array
     ):
-        raise TypeError(f"{name} must be a sequence, not {shown(value)}")
+        raise BadTypeError(f"{name} must be a sequence, not {shown(value)}")
     is_too_long = isinstance(value, np.ndarray | range | list | tuple) and len(
         value[most : most + 1]
     )
     if is_too_long or len(entries := list(islice(value, most + 1))) > most:
-        raise ValueError(f"{name} has more than the limit of {most:,} entries")
+        raise BadValueError(f"{name} has more than the limit of {most:,} entries")
     if len(entries) < least:
         found = f"it has {len(entries)}" if entries else "it is empty"
-        raise ValueError(
+        raise BadValueError(
             f"{name} must have at least {least} {'entry' if least == 1 else 'entries'}; {found}"
         )
     return entries
@@ -107,17 +109,17 @@ def items(name: str, value: object, most: int, *, least: int = 1) -> list[Any]:
 
 def file_path(name: str, value: object) -> Path:
     if not isinstance(value, str | os.PathLike):
-        raise TypeError(f"{name} must be a path, not {shown(value)}")
+        raise BadTypeError(f"{name} must be a path, not {shown(value)}")
     path = Path(value)
     with suppress(UnicodeError):
         if b"\0" not in os.fsencode(path):
             return path
-    raise ValueError(f"{name} has a character that no file's name can hold: {shown(value)}")
+    raise BadValueError(f"{name} has a character that no file's name can hold: {shown(value)}")
 
 
 def progress(on_progress: Progress | None) -> Progress:
     if on_progress is None:
         return lambda done, total: None
     if not callable(on_progress):
-        raise TypeError(f"on_progress must be a function or None, not {shown(on_progress)}")
+        raise BadTypeError(f"on_progress must be a function or None, not {shown(on_progress)}")
     return on_progress

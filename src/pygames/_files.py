@@ -1,21 +1,21 @@
-"""Reading users' text, writing files atomically, and the envelope of our JSON formats."""
+"""Reading users' text, and the envelope of our JSON formats."""
 
 import codecs
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
+
+from pygames.errors import BadValueError, NewerFormatError
+from pygames.files import replacing
 
 MAX_TEXT_BYTES = 64 * 2**20
 
 
-class NewerFormatError(ValueError):
-    """A file that a later version of the package wrote."""
-
-    def __init__(self, path: Path, version: int, known: int) -> None:
-        super().__init__(
+def check_version(path: Path, version: int, known: int) -> None:
+    if version > known:
+        raise NewerFormatError(
             f"{path} has format version {version}, and this pygames reads up to {known}: "
             "upgrade pygames to open it"
         )
@@ -26,7 +26,7 @@ def read_text(path: Path) -> str:
     with path.open("rb") as file:
         data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
-        raise ValueError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB")
+        raise BadValueError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB")
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         encodings = ["utf-32"]
     elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -42,31 +42,7 @@ def read_text(path: Path) -> str:
             continue
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    raise ValueError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` once it is complete, or else never."""
-    if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-        with path.open("wb") as file:
-            yield file
-        return
-    target = path.resolve()
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
+    raise BadValueError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252")
 
 
 def remove_drafts(path: Path) -> None:
@@ -88,19 +64,18 @@ def read_document(path: Path, kind: str, known_version: int) -> Iterator[dict[st
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"{path} is not a {kind} file: its JSON is broken ({error})") from None
+        raise BadValueError(f"{path} is not a {kind} file: its JSON is broken ({error})") from None
     if not isinstance(document, dict) or document.get("format") != kind:
-        raise ValueError(f"{path} is not a {kind} file")
+        raise BadValueError(f"{path} is not a {kind} file")
     version = document.get("version")
     if isinstance(version, float) and version.is_integer():
         version = int(version)
     if type(version) is not int or version < 1:
-        raise ValueError(f"{path} has no valid format version")
-    if version > known_version:
-        raise NewerFormatError(path, version, known_version)
+        raise BadValueError(f"{path} has no valid format version")
+    check_version(path, version, known_version)
     try:
         yield document
     except KeyError as missing:
-        raise ValueError(f"{path} is damaged: it has no {missing}") from None
+        raise BadValueError(f"{path} is damaged: it has no {missing}") from None
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{path} is damaged: {error}") from None
+        raise BadValueError(f"{path} is damaged: {error}") from None

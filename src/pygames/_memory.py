@@ -4,6 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from pygames.errors import BadValueError
+
 ALWAYS_FITS = 2**27
 
 
@@ -18,6 +20,6 @@ def _capacity() -> float:
 
 def check_fits(job: str, size: int) -> None:
     if size > ALWAYS_FITS and size > (capacity := _capacity()):
-        raise ValueError(
+        raise BadValueError(
             f"{job} needs {size / 1e9:.1f} GB, past this machine's limit of {capacity / 1e9:.1f} GB"
         )

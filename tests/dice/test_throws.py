@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from pygames import dice
-from pygames._random import stream_key
+from pygames._random import stream_seed
 from pygames.dice._throws import _draw
 from tests.support import memory_of
 from tests.twins import stream
@@ -24,7 +24,7 @@ def throw_slowly(first, second, throws, seed, game):
     outcomes = sorted(((a > b) - (a < b) for a, b in product(first, second)), key=[1, -1, 0].index)
     bits = _draw(first, second)[0]
     values_a_pair = (2**bits - 1) // len(outcomes)
-    steps = zip(*(stream(stream_key(seed), 4 * game + number) for number in range(4)), strict=True)
+    steps = zip(*(stream(stream_seed(seed), 4 * game + number) for number in range(4)), strict=True)
     profits = []
     while len(profits) < throws:
         fields = (

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pygames import pig
-from pygames._random import stream_key
+from pygames._random import stream_seed
 from pygames.pig._evolution import GA_VERSION, gene_scaling
 from tests.pig import twins
 from tests.twins import stream
@@ -41,7 +41,7 @@ def test_a_change_to_what_a_seed_breeds_raises_the_ga_version():
 
 def evolve_slowly(settings, game, seed, score):
     """The generation loop in plain Python: (best genome, each generation's mean fitness)."""
-    words = stream(stream_key(seed), 0)
+    words = stream(stream_seed(seed), 0)
     centres, scales = gene_scaling(game, settings.features)
 
     def bell(word):

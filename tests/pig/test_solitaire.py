@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pygames import pig
-from pygames._random import stream_key
+from pygames._random import stream_seed
 from tests.pig import twins
 from tests.twins import draw_below, stream
 
@@ -73,7 +73,7 @@ def play(policy, game, words):
 @given(twins.games(5), twins.populations(1), st.integers(0, 99))
 def test_simulate_plays_the_games_that_its_twin_does(game, population, seed):
     policy = pig.Perceptron(population[0][0], population[1])
-    expected = [play(policy, game, stream(stream_key(seed), number)) for number in range(3)]
+    expected = [play(policy, game, stream(stream_seed(seed), number)) for number in range(3)]
     assert pig.simulate(policy, game, games=3, rng=seed).turns.tolist() == expected
 
 

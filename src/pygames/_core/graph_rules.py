@@ -6,6 +6,7 @@ import numba
 from numba import types
 
 from pygames._core.user_code import compile_for_ints
+from pygames.errors import BadTypeError
 
 MAX_MOVES = 1_000_000
 PLAYING = 2  # as in graph_solve.pyx
@@ -30,12 +31,12 @@ def compile_rules(user_moves: Any, user_outcome: Any) -> CompiledRules:
     outcome, verdict = compile_for_ints("outcome", user_outcome or _never_over)
     yielded = getattr(generator, "yield_type", getattr(generator, "dtype", None))
     if not _is_whole(yielded):
-        raise TypeError(
+        raise BadTypeError(
             f"moves must yield int64 positions, but it gives {yielded or generator}; "
             "note that / makes a float, and so does mixing uint64 with an int"
         )
     if not (_is_whole(getattr(verdict, "type", verdict)) or verdict == types.none):
-        raise TypeError(f"outcome must return 1, 0, -1 or None, but it gives {verdict}")
+        raise BadTypeError(f"outcome must return 1, 0, -1 or None, but it gives {verdict}")
 
     @numba.njit
     def store(verdict: Any, result: Any) -> bool:

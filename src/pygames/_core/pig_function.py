@@ -8,6 +8,7 @@ import numba
 from numba import types
 
 from pygames._core.user_code import built_once, check_function, compile_for_ints
+from pygames.errors import BadTypeError, BadValueError
 
 PARAMETERS = ("rolls", "turn_total", "score", "opponent")
 RAISED = -1
@@ -29,7 +30,7 @@ class CompiledFunction:
     def __init__(self, function: Any) -> None:
         decide, result = compile_for_ints("the policy's function", function)
         if not isinstance(result, types.Boolean | types.Integer):
-            raise TypeError(
+            raise BadTypeError(
                 f"the policy's function must return True or False on every path, not {result}"
             )
 
@@ -48,12 +49,14 @@ class CompiledFunction:
         try:
             return bool(self._decide(*state))
         except Exception as error:
-            raise ValueError(f"the policy's function raised {error!r} {self._at(state)}") from error
+            raise BadValueError(
+                f"the policy's function raised {error!r} {self._at(state)}"
+            ) from error
 
     def report_failure(self, *state: int) -> NoReturn:
         """The C function cannot say what went wrong, so ask again."""
         self(*state)
-        raise ValueError(f"the policy's function raised an error {self._at(state)}")
+        raise BadValueError(f"the policy's function raised an error {self._at(state)}")
 
     def _at(self, state: tuple[int, ...]) -> str:
         named = zip(PARAMETERS, state, strict=True)

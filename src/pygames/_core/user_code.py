@@ -17,6 +17,7 @@ import numpy as np
 from numba.extending import is_jitted
 
 from pygames._checks import shown
+from pygames.errors import BadTypeError, BadValueError
 
 T = TypeVar("T")
 MOST_KEPT = 32
@@ -150,13 +151,15 @@ def check_function(name: str, function: object, parameters: tuple[str, ...]) -> 
     source = _source(function)
     wanted = f"{name} must be a plain function of ({', '.join(parameters)})"
     if not isinstance(source, FunctionType):
-        raise TypeError(f"{wanted}, not {shown(function)}")
+        raise BadTypeError(f"{wanted}, not {shown(function)}")
     if source.__code__.co_argcount != len(parameters) or len(
         inspect.signature(source).parameters
     ) != len(parameters):
-        raise TypeError(f"{wanted}, not of {inspect.signature(source)}")
+        raise BadTypeError(f"{wanted}, not of {inspect.signature(source)}")
     if "random" in source.__code__.co_names and _draws_at_random(source):
-        raise ValueError(f"{name} must not draw random numbers: an exact answer needs fixed rules")
+        raise BadValueError(
+            f"{name} must not draw random numbers: an exact answer needs fixed rules"
+        )
 
 
 def _advice(error: Exception, function: Any) -> str:
@@ -188,7 +191,7 @@ def compile_for_ints(name: str, function: Any) -> tuple[Any, Any]:
         compiled = _fresh(function, {})
         compiled.compile((numba.int64,) * compiled.py_func.__code__.co_argcount)
     except Exception as error:  # Numba raises many kinds for code it cannot take
-        raise TypeError(
+        raise BadTypeError(
             f"Numba cannot compile {name}: {_advice(error, _source(function))}"
         ) from None
     return compiled, compiled.nopython_signatures[0].return_type

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Self, TypeAlias
 
 from pygames._checks import flag, items, one_of, shown, whole
+from pygames.errors import BadValueError
 from pygames.graph._value import MAX_POSITIONS
 
 Side: TypeAlias = tuple[int, ...]
@@ -74,7 +75,7 @@ def position_count(rules: Rules) -> int:
 
 def check_size(rules: Rules, limit: int = MAX_POSITIONS, what: str = "a table") -> None:
     if (count := position_count(rules)) > limit:
-        raise ValueError(
+        raise BadValueError(
             f"{rules.hands} hands of {rules.fingers:,} fingers make {count:,} positions, "
             f"past the limit of {limit:,} for {what}"
         )
@@ -92,7 +93,7 @@ def _read(text: str, hands: int) -> list[list[int]]:
         parts = [parts[0][:hands], parts[0][hands:]]
     if re.search(r"[^\d\s,/|()\[\]]", text) or list(map(len, parts)) != [hands, hands]:
         example = ",".join("1" * hands)
-        raise ValueError(
+        raise BadValueError(
             f"position must give {hands} hands a side, mover first, as in {'1' * 2 * hands} "
             f"or {example}/{example}; not {shown(text)}"
         )

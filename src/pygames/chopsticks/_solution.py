@@ -26,6 +26,7 @@ from pygames.chopsticks._rules import (
     position_text,
     start_of,
 )
+from pygames.errors import BadValueError
 from pygames.graph._value import Value, appeal, plies_in, value_in
 
 BYTES_A_POSITION = 5
@@ -102,7 +103,7 @@ class Solution:
 
     def __post_init__(self) -> None:
         if self._cells.size != position_count(self.rules):
-            raise ValueError("this table was not solved for these rules; call solve with them")
+            raise BadValueError("this table was not solved for these rules; call solve with them")
 
     def __repr__(self) -> str:
         start = self.value(start_of(self.rules)).name.lower()
@@ -129,7 +130,7 @@ class Solution:
         best = self._best(*self._numbers(position))
         if not best:
             text = position_text(checked_position(position, self.rules))
-            raise ValueError(f"position {text} is finished, so it has no best move")
+            raise BadValueError(f"position {text} is finished, so it has no best move")
         return self._move(best[generator(rng).integers(len(best))])
 
     def counts(self, *, on_progress: Progress | None = None) -> tuple[int, int, int]:

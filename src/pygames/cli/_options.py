@@ -8,6 +8,7 @@ import typer
 
 from pygames._checks import shown
 from pygames._extras import require_extra
+from pygames.errors import BadValueError
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 # Lets an argument such as -1,0,1 through; the command must then refuse unknown options itself.
@@ -17,11 +18,11 @@ NEGATIVE_ARGUMENTS = {"ignore_unknown_options": True}
 def writable(path: Path | None) -> Path | None:
     if path is not None:
         if path.is_dir():
-            raise ValueError(f"cannot write {path}: it is a folder")
+            raise BadValueError(f"cannot write {path}: it is a folder")
         if not path.parent.is_dir():
-            raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
+            raise BadValueError(f"cannot write {path}: there is no folder {path.parent}")
         if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise ValueError(f"cannot write {path}: permission denied")
+            raise BadValueError(f"cannot write {path}: permission denied")
     return path
 
 
@@ -29,7 +30,7 @@ def _plottable(path: Path | None) -> Path | None:
     if path is not None:
         require_extra("plot", "matplotlib", "--plot")
         if path.suffix.lower() not in PLOT_SUFFIXES:
-            raise ValueError(f"--plot must end in one of {', '.join(PLOT_SUFFIXES)}, not {path}")
+            raise BadValueError(f"--plot must end in one of {', '.join(PLOT_SUFFIXES)}, not {path}")
     return writable(path)
 
 
@@ -41,7 +42,7 @@ def whole_numbers(option: str, text: str) -> list[int]:
     try:
         return [int(word) for word in text.replace(",", " ").split()]
     except ValueError:
-        raise ValueError(
+        raise BadValueError(
             f"{option} must be whole numbers with commas between, not {shown(text)}"
         ) from None
 

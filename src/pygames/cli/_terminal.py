@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import typer
 
 from pygames._checks import Progress
+from pygames.errors import BadValueError
 
 T = TypeVar("T")
 QUIET_SECONDS = 0.3
@@ -127,7 +128,7 @@ def ask(question: str, understand: Callable[[str], T]) -> T:
 def confirm(question: str) -> bool:
     def understand(answer: str) -> bool:
         if answer.lower() not in ("y", "yes", "n", "no"):
-            raise ValueError("Please answer y or n.")
+            raise BadValueError("Please answer y or n.")
         return answer.lower().startswith("y")
 
     return ask(f"{question} (y/n)", understand)

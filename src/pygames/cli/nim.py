@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from pygames import nim
-from pygames._files import NewerFormatError
 from pygames._random import generator
 from pygames.cli._options import Json, Plot, Seed, group, whole_numbers
 from pygames.cli._terminal import ask, confirm, counted, print_json, print_table, progress_bar
+from pygames.errors import BadValueError, NewerFormatError
 from pygames.nim._grading import chosen_takes, learning_curve, mastered_piles, right_takes
 from pygames.nim._memory import Memory
 
@@ -49,11 +49,11 @@ class _Opponent:
 
 def _take(pile: int, max_take: int, answer: str) -> int:
     if not answer.removeprefix("-").isdecimal() or len(answer) > 100:
-        raise ValueError(f"That is not a whole number. Take from 1 to {min(pile, max_take)}.")
+        raise BadValueError(f"That is not a whole number. Take from 1 to {min(pile, max_take)}.")
     if not 1 <= int(answer) <= max_take:
-        raise ValueError(f"A turn takes at least 1 stick and at most {max_take}.")
+        raise BadValueError(f"A turn takes at least 1 stick and at most {max_take}.")
     if int(answer) > pile:
-        raise ValueError(f"You cannot take {answer} with only {counted(pile, 'stick')} left.")
+        raise BadValueError(f"You cannot take {answer} with only {counted(pile, 'stick')} left.")
     return int(answer)
 
 
@@ -151,7 +151,7 @@ def reset(
 ) -> None:
     """Make the computer forget what it has learned."""
     if json and not yes:
-        raise ValueError("--json cannot ask first, so it needs --yes")
+        raise BadValueError("--json cannot ask first, so it needs --yes")
     if yes or confirm("Forget every game played so far?"):
         Memory(_warn).forget()
         if json:

@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from pygames._files import replacing
 from pygames.cli._options import Json, Plot, whole_numbers, writable
 from pygames.cli._terminal import counted, print_json, progress_bar
 from pygames.cli.dice._arguments import typed_die
+from pygames.errors import BadValueError
+from pygames.files import replacing
 from pygames.sicherman._problem import DiceSet, Problem, in_order, problem, standard_dice
 from pygames.sicherman._solve import SMT_SECONDS, solutions_of
 
@@ -68,7 +69,7 @@ def sicherman(
 ) -> None:
     """Sicherman dice: every relabelling that keeps the chances of the sums."""
     if like and (sides is not None or dice is not None):
-        raise ValueError(
+        raise BadValueError(
             "--like takes the place of SIDES and --dice; use --into for new side counts"
         )
     asked = problem(

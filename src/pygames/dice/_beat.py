@@ -8,6 +8,7 @@ import numpy as np
 
 from pygames._checks import Progress, progress
 from pygames.dice._die import Die, DieLike, face_text, faces_of
+from pygames.errors import BadValueError
 
 MAX_SIDES = 200
 
@@ -23,9 +24,9 @@ def beat(die: DieLike, *, on_progress: Progress | None = None) -> Die | None:
     faces, report = faces_of("die", die), progress(on_progress)
     sides, exact_total = len(faces), sum((Fraction(face) for face in faces), Fraction(0))
     if sides > MAX_SIDES:
-        raise ValueError(f"die has {sides:,} sides, past the limit of {MAX_SIDES}")
+        raise BadValueError(f"die has {sides:,} sides, past the limit of {MAX_SIDES}")
     if exact_total.denominator != 1:
-        raise ValueError(
+        raise BadValueError(
             f"die must have a whole total, as its rival will, not {face_text(exact_total)}"
         )
     total = exact_total.numerator

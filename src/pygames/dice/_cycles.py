@@ -12,6 +12,7 @@ from pygames._checks import Progress, flag, items, progress, whole
 from pygames._core import dice_cycles
 from pygames._threads import run_slices, thread_count
 from pygames.dice._die import Die, Face, checked_face, count_wins
+from pygames.errors import BadValueError
 
 MAX_CANDIDATES = 60_000
 MAX_SIDES = 120
@@ -43,7 +44,7 @@ class _Candidates:
         self.threads = thread_count(threads)
         self.count = math.comb(len(self.values) + self.sides - 1, self.sides)
         if self.count > MAX_CANDIDATES:
-            raise ValueError(
+            raise BadValueError(
                 f"{self.sides} sides and {len(self.values):,} values make {self.count:,} dice, "
                 f"past the limit of {MAX_CANDIDATES:,}"
             )

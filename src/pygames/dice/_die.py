@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pygames._checks import is_number, items, shown
+from pygames.errors import BadTypeError, BadValueError
 
 MAX_SIDES = 1_000_000
 MAX_DICE = 20_000
@@ -26,17 +27,17 @@ def checked_face(name: str, face: Any) -> Face:
     if type(face) in (int, np.int64):  # the usual kinds skip the slow, general way
         return int(face)
     if not (is_number(face) or isinstance(face, Decimal)):
-        raise TypeError(f"each face of {name} must be a number, not {shown(face)}")
+        raise BadTypeError(f"each face of {name} must be a number, not {shown(face)}")
     value: Any = face
     if isinstance(face, numbers.Rational):
         exact = Fraction(int(value.numerator), int(value.denominator))
     elif isinstance(face, Decimal) and face.is_finite() and abs(face.adjusted()) > MAX_DIGITS:
-        raise ValueError(f"a decimal face of {name} is past the limit of {MAX_DIGITS:,} digits")
+        raise BadValueError(f"a decimal face of {name} is past the limit of {MAX_DIGITS:,} digits")
     else:
         try:
             exact = Fraction(*value.as_integer_ratio())
         except (ValueError, OverflowError):
-            raise ValueError(f"each face of {name} must be finite, not {shown(face)}") from None
+            raise BadValueError(f"each face of {name} must be finite, not {shown(face)}") from None
     if exact.denominator == 1:
         return exact.numerator
     return float(face) if isinstance(face, float) else exact
@@ -46,7 +47,7 @@ def faces_of(name: str, die: DieLike) -> tuple[Face, ...]:
     if isinstance(die, Die):
         return die.faces
     if isinstance(die, str):
-        raise TypeError(
+        raise BadTypeError(
             f"{name} must be a sequence of faces, not {shown(die)}; dice.parse reads text"
         )
     return tuple(sorted(checked_face(name, face) for face in items(name, die, MAX_SIDES)))
@@ -54,7 +55,7 @@ def faces_of(name: str, die: DieLike) -> tuple[Face, ...]:
 
 def listed_dice(name: str, dices: Iterable[DieLike], most: int = MAX_DICE) -> list[DieLike]:
     if isinstance(dices, Mapping):
-        raise TypeError(f"{name} must be a list of dice, not a dict; pass its values()")
+        raise BadTypeError(f"{name} must be a list of dice, not a dict; pass its values()")
     return items(name, dices, most)
 
 
@@ -65,7 +66,7 @@ def faces_of_all(
     for index, die in enumerate(listed_dice(name, dices, most)):
         checked.append(faces_of(f"{name}[{index}]", die))
         if (total := total + len(checked[-1])) > MAX_FACES:
-            raise ValueError(f"{name} has more than the limit of {MAX_FACES:,} faces in all")
+            raise BadValueError(f"{name} has more than the limit of {MAX_FACES:,} faces in all")
     return checked
 
 
@@ -81,7 +82,7 @@ class Die:
 
     def __init__(self, faces: DieLike, name: str | None = None) -> None:
         if name is not None and not isinstance(name, str):
-            raise TypeError(f"name must be text or None, not {shown(name)}")
+            raise BadTypeError(f"name must be text or None, not {shown(name)}")
         object.__setattr__(self, "faces", faces_of("the die", faces))
         object.__setattr__(self, "name", name)
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from pygames._checks import shown
 from pygames.dice._die import MAX_DIGITS, MAX_SIDES, Die, Face
+from pygames.errors import BadTypeError, BadValueError
 
 _NUMBER = re.compile(r"[+-]?(?:\d+/\d+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)", re.I)
 _RANGE = re.compile(r"([+-]?\d{1,30})\.\.([+-]?\d{1,30})")
@@ -29,21 +30,21 @@ def number(text: str) -> Face | None:
 
 def _check_sides(sides: int) -> None:
     if sides > MAX_SIDES:
-        raise ValueError(f"the die has more than the limit of {MAX_SIDES:,} sides")
+        raise BadValueError(f"the die has more than the limit of {MAX_SIDES:,} sides")
 
 
 def _cells(text: str) -> list[str]:
     if _DASHED.fullmatch(text) and not re.search(r" -\S", text):
         if text.count("-") == 1:
             first, last = (part.strip()[:30] for part in text.split("-"))
-            raise ValueError(
+            raise BadValueError(
                 f"{shown(text)} is ambiguous: write {first},{last} for two faces "
                 f"or {first}..{last} for a range"
             )
         return text.split("-")
     text = re.sub(r" ?(\.\.|:) ?", r"\1", text).rstrip(",; ")
     if re.search(r"\d,\d", text) and re.search(r"\d [\d+-]|;|\d,\d{3}, ", text):
-        raise ValueError(
+        raise BadValueError(
             f"the commas in {shown(text)} are ambiguous: write decimals with a point and thousands "
             "without a mark, and keep to one separator"
         )
@@ -55,7 +56,7 @@ def _listed_faces(text: str, *, repeats: bool = False) -> list[Face]:
     for place, cell in enumerate(_cells(text.strip()), 1):
         value, colon, times = cell.partition(":") if repeats else (cell, "", "")
         if colon and not (times.isdecimal() and len(times) < 10):
-            raise ValueError(f"cell {place}: {shown(cell)} needs a count after its colon")
+            raise BadValueError(f"cell {place}: {shown(cell)} needs a count after its colon")
         count = int(times) if colon else 1
         if span := _RANGE.fullmatch(value):
             first, last = sorted(map(int, span.groups()))
@@ -65,7 +66,7 @@ def _listed_faces(text: str, *, repeats: bool = False) -> list[Face]:
             _check_sides(len(faces) + count)
             faces += [face] * count
         else:
-            raise ValueError(
+            raise BadValueError(
                 f"cell {place}: {shown(cell)} is not a number" if cell else f"cell {place} is empty"
             )
     return faces
@@ -81,7 +82,7 @@ def _rolled_faces(count: int, kind: str, shift: int) -> list[Face]:
     else:
         one = list(range(1, 101) if kind == "%" else (-1, 0, 1))
     if not 1 <= count <= 1000:
-        raise ValueError(f"the number of dice to add must be from 1 to 1,000, not {count}")
+        raise BadValueError(f"the number of dice to add must be from 1 to 1,000, not {count}")
     _check_sides(len(one) ** count)
     faces: list[Face] = [shift]
     for _ in range(count):
@@ -97,7 +98,7 @@ def parse_faces(text: str) -> list[Face]:
     else:
         faces = _listed_faces(text[1:-1] if text[:1] + text[-1:] in _BRACKETS else text)
     if not faces:
-        raise ValueError("the die has no faces")
+        raise BadValueError("the die has no faces")
     return faces
 
 
@@ -115,9 +116,9 @@ def parse(text: str) -> Die:
     Die(faces=(-2, -1, 0, 1), name='Red')
     """
     if not isinstance(text, str):
-        raise TypeError(f"text must be a str, not {shown(text)}")
+        raise BadTypeError(f"text must be a str, not {shown(text)}")
     name, faces = split_name(text)
     try:
         return Die(parse_faces(faces), name)
     except ValueError as error:
-        raise ValueError(f"cannot read the die {shown(text)}: {error}") from None
+        raise BadValueError(f"cannot read the die {shown(text)}: {error}") from None

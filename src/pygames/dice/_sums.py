@@ -11,13 +11,14 @@ import numpy as np
 from pygames._checks import Progress
 from pygames.dice._die import Face
 from pygames.dice._strategy import Tournament
+from pygames.errors import BadValueError
 
 MAX_STEPS = 5_000_000
 
 
 def _check_steps(steps: int, dice: int) -> None:
     if steps > MAX_STEPS:
-        raise ValueError(f"summing these {dice:,} dice is past the limit of {MAX_STEPS:,} steps")
+        raise BadValueError(f"summing these {dice:,} dice is past the limit of {MAX_STEPS:,} steps")
 
 
 def sum_counts(dice: Sequence[tuple[Face, ...]]) -> Counter[Face]:
@@ -49,7 +50,7 @@ def tournament_of_sums(
     for faces in dice:
         distributions.append(sum_counts([faces] * copies))
         if (steps := steps + len(distributions[-1]) * len(dice)) > 4 * MAX_STEPS:
-            raise ValueError(
+            raise BadValueError(
                 f"comparing {len(dice):,} dice in {copies} copies is past "
                 f"the limit of {4 * MAX_STEPS:,} steps"
             )

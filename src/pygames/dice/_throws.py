@@ -9,9 +9,10 @@ import numpy as np
 from pygames._arrays import Ints, frozen
 from pygames._checks import Progress, progress, whole
 from pygames._core import dice_throws
-from pygames._random import Seed, stream_key
+from pygames._random import Seed, stream_seed
 from pygames._threads import run_slices, thread_count
 from pygames.dice._die import DieLike, faces_of, wins_and_losses
+from pygames.errors import BadValueError
 
 MAX_THROWS = 10**13  # in all the games of a call
 MAX_GAMES = 10**8
@@ -70,12 +71,12 @@ def simulate(
     bits, bounds = _draw(dice1, dice2)
     throws, games = whole("throws", throws, 0, MAX_THROWS), whole("games", games, 1, MAX_GAMES)
     if throws * games > MAX_THROWS:
-        raise ValueError(
+        raise BadValueError(
             f"throws times games is {throws * games:,}, past the limit of {MAX_THROWS:,}"
         )
     threads, on_progress = thread_count(threads), progress(on_progress)
 
-    key, wins, losses = stream_key(rng), np.empty(games, np.int64), np.empty(games, np.int64)
+    key, wins, losses = stream_seed(rng), np.empty(games, np.int64), np.empty(games, np.int64)
     cost = throws + 500  # starting a game costs about as much as that many throws
     least, most = THROWS_A_SLICE
     run_slices(
@@ -96,7 +97,7 @@ def bankroll(dice1: DieLike, dice2: DieLike, throws: int = 10_000, *, rng: Seed 
     """The first die's profit after each throw of the first game that `simulate` would play."""
     bits, bounds = _draw(dice1, dice2)
     profits = np.empty(whole("throws", throws, 0, MAX_BANKROLL), np.int64)
-    dice_throws.trace(bits, bounds, stream_key(rng), profits)
+    dice_throws.trace(bits, bounds, stream_seed(rng), profits)
     return profits
 
 

@@ -11,6 +11,7 @@ from pygames._arrays import Ints
 from pygames._checks import Progress, progress, whole
 from pygames._core import graph_search
 from pygames._memory import check_fits
+from pygames.errors import BadValueError
 from pygames.graph._solution import MAX_EDGES, MAX_POSITION, Solution, solved
 from pygames.graph._value import MAX_POSITIONS
 
@@ -41,7 +42,7 @@ def _explain(expand: Any, position: int, moves: Ints) -> NoReturn:
         "positions must be from 0 to 2**63 - 1",
         graph_rules.BAD_OUTCOME: f"outcome({position}) must return 1, 0, -1 or None",
     }
-    raise ValueError(problems.get(status, f"the rules gave two answers for position {position}"))
+    raise BadValueError(problems.get(status, f"the rules gave two answers for position {position}"))
 
 
 def solve(
@@ -80,7 +81,7 @@ def solve(
     while done < found:
         edges = int(indptr[done]) + next_moves
         if edges > MAX_EDGES:
-            raise ValueError(f"the game has more than the limit of {MAX_EDGES:,} moves in all")
+            raise BadValueError(f"the game has more than the limit of {MAX_EDGES:,} moves in all")
         check_fits("this game", BYTES_A_POSITION * found + BYTES_A_MOVE * edges)
         if edges > len(indices):
             indices = _grown(indices, max(2 * edges, 4 * FIRST_CAPACITY))
@@ -106,7 +107,7 @@ def solve(
         if next_moves < 0:
             _explain(rules.expand, int(positions[done]), children)
         if found > max_positions:
-            raise ValueError(
+            raise BadValueError(
                 f"the game has more than max_positions={max_positions:,} positions: "
                 "raise that limit, or check that the game is finite"
             )

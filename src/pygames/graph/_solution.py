@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from pygames._arrays import Ints, Words
 from pygames._checks import Progress, progress, shown, whole
 from pygames._core import graph_search, graph_solve
+from pygames.errors import BadTypeError, BadValueError
 from pygames.graph._value import MAX_POSITIONS, Value, appeal, plies_in, value_in
 
 MAX_EDGES = 2**30 - 1
@@ -46,7 +47,7 @@ class Solution:
         """The position to move to: the quickest win, or else a draw, or else the slowest loss."""
         number = self._number(position)
         if self._outcomes[number] != PLAYING:
-            raise ValueError(f"position {position} is finished, so it has no best move")
+            raise BadValueError(f"position {position} is finished, so it has no best move")
         children = self._indices[self._indptr[number] : self._indptr[number + 1]].tolist()
         best = max(children, key=lambda child: appeal(int(self._cells[child])))
         return int(best if self._names is None else self._names[0][best])
@@ -56,7 +57,7 @@ class Solution:
             return whole("position", position, 0, len(self) - 1)
         number = graph_search.number_of(whole("position", position, 0, MAX_POSITION), *self._names)
         if number < 0:
-            raise ValueError(f"position {position} cannot be reached from the start")
+            raise BadValueError(f"position {position} cannot be reached from the start")
         return number
 
 
@@ -74,15 +75,15 @@ def solved(
 
 def _whole_numbers(name: str, values: ArrayLike, most: int) -> NDArray[Any]:
     if isinstance(values, range) and values[most:]:
-        raise ValueError(f"{name} has more than the limit of {most:,} entries")
+        raise BadValueError(f"{name} has more than the limit of {most:,} entries")
     try:
         array = np.asarray(values)
     except ValueError:
         array = np.empty(())
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
-        raise TypeError(f"{name} must be a 1-D array of ints, not {shown(values)}")
+        raise BadTypeError(f"{name} must be a 1-D array of ints, not {shown(values)}")
     if len(array) > most:
-        raise ValueError(f"{name} has more than the limit of {most:,} entries")
+        raise BadValueError(f"{name} has more than the limit of {most:,} entries")
     return array
 
 
@@ -104,14 +105,14 @@ def solve_arrays(
     moves = _whole_numbers("indices", indices, MAX_EDGES)
     size = len(starts) - 1
     if size < 1 or starts[0] != 0 or starts[-1] != len(moves) or (starts[1:] < starts[:-1]).any():
-        raise ValueError(
+        raise BadValueError(
             f"indptr must rise from 0 to the length of indices, {len(moves):,}, with an entry "
             f"more than there are positions; it is {shown(starts[:9].tolist())}"
         )
     for extreme in (moves.min(), moves.max()) if len(moves) else ():
         whole("each of indices", extreme, 0, size - 1)
     if outcomes is not None and not isinstance(outcomes, Mapping):
-        raise TypeError(f"outcomes must be a dict from position to Value, not {shown(outcomes)}")
+        raise BadTypeError(f"outcomes must be a dict from position to Value, not {shown(outcomes)}")
 
     results = np.full(size, PLAYING, np.int8)
     results[starts[1:] == starts[:-1]] = Value.LOSS

@@ -10,6 +10,7 @@ from pygames._arrays import Ints
 from pygames._checks import Progress, flag, items, progress, whole
 from pygames._core import nim_grundy
 from pygames._threads import run_slices
+from pygames.errors import BadValueError
 
 MAX_PILE = 10**8  # that is tabulated
 MAX_TAKES = 100_000
@@ -27,7 +28,7 @@ def _checked_takes(takes: Iterable[int]) -> list[int]:
 
 def _table(limit: int, takes: list[int], misere: bool, on_progress: Progress) -> Ints:
     if limit > MAX_PILE or limit * len(takes) > MAX_STEPS:
-        raise ValueError(
+        raise BadValueError(
             f"a table of {limit:,} piles and {len(takes):,} takes is past the limit of "
             f"{MAX_PILE:,} piles, or of {MAX_STEPS:,} piles times takes"
         )
@@ -96,7 +97,7 @@ def winning_moves(
         return _nim_moves(sizes, len(legal) + 1, misere)
     live = [index for index, pile in enumerate(sizes) if pile >= legal[0]]
     if misere and len(live) > 1:
-        raise ValueError(
+        raise BadValueError(
             "misere play over several piles is solved exactly only for takes of 1 to some number"
         )
     whole("the number of piles times takes", len(live) * len(legal), 0, MAX_MOVES)

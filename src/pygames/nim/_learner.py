@@ -10,6 +10,7 @@ from pygames._checks import PathLike, Progress, file_path, flag, items, progress
 from pygames._core import nim_learning
 from pygames._files import read_document, write_document
 from pygames._random import Seed, generator
+from pygames.errors import BadValueError
 
 MAX_STICKS = 1_000_000
 MAX_VALUES = 5_000_000
@@ -32,7 +33,7 @@ class Learner:
     def __init__(self, sticks: int = 10, max_take: int = 3, misere: bool = False) -> None:
         shape = whole("max_take", max_take, 1, MAX_STICKS), whole("sticks", sticks, 1, MAX_STICKS)
         if shape[0] * shape[1] > MAX_VALUES:
-            raise ValueError(
+            raise BadValueError(
                 f"sticks times max_take is {shape[0] * shape[1]:,}, "
                 f"past the limit of {MAX_VALUES:,}"
             )
@@ -85,7 +86,7 @@ class Learner:
         ]
         if sum(moves) != self.sticks:
             problem = "is unfinished" if sum(moves) < self.sticks else "takes more than there are"
-            raise ValueError(
+            raise BadValueError(
                 f"takes must add up to {self.sticks} sticks, not {sum(moves)}: this game {problem}"
             )
         best = nim_learning.best_values(self._q)
@@ -115,7 +116,7 @@ class Learner:
         with read_document(file_path("path", path), FILE_KIND, FILE_VERSION) as document:
             q = np.array(document["q"])
             if q.ndim != 2 or q.dtype.kind not in "if" or not np.isfinite(q).all():
-                raise ValueError("q must be a table of finite numbers")
+                raise BadValueError("q must be a table of finite numbers")
             learner = cls(q.shape[1], q.shape[0], document["misere"])
             learner._q[:] = q
             learner._games = whole("games", document["games"], 0)

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pygames._files import NewerFormatError, remove_drafts
+from pygames._files import remove_drafts
+from pygames.errors import BadValueError, NewerFormatError
 from pygames.nim._learner import Learner
 
 LOCK_SECONDS = 20
@@ -61,7 +62,7 @@ class Memory:
         except FileNotFoundError:
             return blank
         if learner.q.shape != blank.q.shape or learner.misere:
-            raise ValueError(f"{self.path} is for another game")
+            raise BadValueError(f"{self.path} is for another game")
         return learner
 
     def _read_or_set_aside(self) -> Learner:

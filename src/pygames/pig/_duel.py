@@ -7,6 +7,7 @@ import numpy as np
 from pygames._arrays import Floats, frozen
 from pygames._checks import Progress, instance, progress, whole
 from pygames._core import pig_duel, pig_duel_solve
+from pygames.errors import BadValueError
 from pygames.pig._game import MAX_POINTS, STANDARD_GAME, Game
 from pygames.pig._policies import Policy, rule_of
 from pygames.pig._solved import SolvedPolicy
@@ -39,7 +40,7 @@ def largest_duel_target(game: Game) -> int:
 
 def _new_table(game: Game) -> Floats:
     if instance("game", game, Game).target > (limit := largest_duel_target(game)):
-        raise ValueError(
+        raise BadValueError(
             f"target must be at most {limit:,} for two players with this die, not {game.target:,}"
         )
     return np.empty((game.target, game.target + 1))

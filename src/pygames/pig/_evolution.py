@@ -7,7 +7,7 @@ import numpy as np
 from pygames._arrays import Floats, frozen
 from pygames._checks import Progress, instance, progress
 from pygames._core import pig_breed
-from pygames._random import Seed, stream_key
+from pygames._random import Seed, stream_seed
 from pygames._threads import thread_count
 from pygames.pig._cache import FitnessCache
 from pygames.pig._game import STANDARD_GAME, Game
@@ -65,7 +65,7 @@ def evolve(
     settings = settled(instance("settings", settings, Settings))
     instance("game", game, Game)
     threads, on_progress = thread_count(threads), progress(on_progress)
-    return breed(settings, game, stream_key(rng), FitnessCache(CACHE_BYTES), threads, on_progress)
+    return breed(settings, game, stream_seed(rng), FitnessCache(CACHE_BYTES), threads, on_progress)
 
 
 def breed(
@@ -108,6 +108,16 @@ def breed(
         settings=settings,
         history=History(frozen(best), frozen(mean)),
     )
+
+
+def ga_version(settings: Settings, game: Game) -> int:
+    """The version of the algorithm that breeds these settings, so that sweeps never mix two.
+
+    Raise it for exactly those settings whose seeds would breed something else. Version 2 sums a
+    repeated face once, with its weight, which rounds otherwise than adding each copy.
+    """
+    points = [face for face in game.faces if face]
+    return 2 if len(set(points)) < len(points) else 1
 
 
 def estimated_seconds(settings: Settings, game: Game) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pygames._checks import items, one_of, shown, whole
+from pygames.errors import BadValueError
 
 MAX_TARGET = 10_000
 MAX_SIDES = 1_000
@@ -29,7 +30,7 @@ class Game:
             whole("each of faces", face, 0, MAX_POINTS) for face in items("faces", faces, MAX_SIDES)
         )
         if not any(points):
-            raise ValueError(f"faces {shown(points)} always bust: at least one must be above 0")
+            raise BadValueError(f"faces {shown(points)} always bust: at least one must be above 0")
         object.__setattr__(self, "target", whole("target", target, 1, MAX_TARGET))
         object.__setattr__(self, "faces", points)
 
@@ -42,7 +43,7 @@ def checked_features(features: object) -> tuple[str, ...]:
         one_of("each of features", name, FEATURES) for name in items("features", features, 100)
     )
     if len(set(names)) < len(names):
-        raise ValueError(f"features must not repeat a name, as {names} does")
+        raise BadValueError(f"features must not repeat a name, as {names} does")
     return names
 
 

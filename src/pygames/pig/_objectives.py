@@ -12,6 +12,7 @@ from pygames._arrays import Floats
 from pygames._checks import Progress
 from pygames._core import pig_duel_fitness, pig_fitness
 from pygames._threads import run_slices
+from pygames.errors import BadValueError
 from pygames.pig._cache import FitnessCache
 from pygames.pig._duel import solve_duel
 from pygames.pig._game import Game, feature_codes
@@ -36,7 +37,7 @@ def check_size(objective: str, game: Game, features: tuple[str, ...]) -> None:
     for name, seen, limit in TARGET_LIMITS:
         if name == objective and set(seen) <= set(features) and game.target > limit:
             genomes = f" and genomes that see {' and '.join(seen)}" if seen else ""
-            raise ValueError(
+            raise BadValueError(
                 f"target must be at most {limit:,} for the objective {objective!r}{genomes}, "
                 f"not {game.target:,}"
             )

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from pygames._arrays import Floats, frozen
 from pygames._checks import PathLike, file_path, shown, whole
 from pygames._files import read_document, write_document
+from pygames.errors import BadTypeError, BadValueError
 from pygames.pig._game import (
     DEFAULT_FEATURES,
     FEATURES,
@@ -60,7 +61,7 @@ def rule_of(policy: object, game: Game, name: str = "policy") -> Rule:
     if not isinstance(policy, Policy):
         hint = "; pass its .policy" * hasattr(policy, "policy")
         hint += "; Custom(function) makes one" * isinstance(policy, FunctionType)
-        raise TypeError(
+        raise BadTypeError(
             f"{name} must be a Pig policy, such as HoldAt(20), not {shown(policy)}{hint}"
         )
     return policy._rule(game)
@@ -127,13 +128,15 @@ def checked_weights(
     try:
         array = np.asarray(weights)
     except ValueError:
-        raise ValueError(f"{name} must have rows of equal length, not {shown(weights)}") from None
+        raise BadValueError(
+            f"{name} must have rows of equal length, not {shown(weights)}"
+        ) from None
     if array.dtype.kind not in "iuf":
-        raise TypeError(f"{name} must be ints or floats, not {shown(weights)}")
+        raise BadTypeError(f"{name} must be ints or floats, not {shown(weights)}")
     width = len(features) + 1
     if array.ndim not in shapes or array.shape[-1] != width:
         allowed = " or ".join(shape.format(width) for shape in shapes.values())
-        raise ValueError(
+        raise BadValueError(
             f"{name} must have shape {allowed}, a weight for each of {', '.join(features)} "
             f"and then the bias, not {array.shape}"
         )
@@ -141,7 +144,7 @@ def checked_weights(
         whole(f"the number of units in {name}", array.shape[-2], 1, MAX_UNITS)
     for extreme in (float(array.min()), float(array.max())) if array.size else ():
         if not abs(extreme) <= MAX_WEIGHT:
-            raise ValueError(f"{name} must be finite and within ±{MAX_WEIGHT:g}, not {extreme}")
+            raise BadValueError(f"{name} must be finite and within ±{MAX_WEIGHT:g}, not {extreme}")
     return array
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from pygames._arrays import Ints, frozen
 from pygames._checks import Progress, instance, progress, whole
 from pygames._core import pig_simulate
-from pygames._random import Seed, stream_key
+from pygames._random import Seed, stream_seed
 from pygames._threads import run_slices, thread_count
+from pygames.errors import BadValueError
 from pygames.pig._game import STANDARD_GAME, Game
 from pygames.pig._policies import Policy, rule_of
 from pygames.pig._solitaire import expected_turns
@@ -44,12 +45,12 @@ def simulate(
     # Only to size the job: a reckless policy may need longer than the universe has lasted.
     turns_a_game = expected_turns(policy, game)
     if games * turns_a_game > MAX_TURNS:
-        raise ValueError(
+        raise BadValueError(
             f"games={games:,} would take about {games * turns_a_game:.2g} turns with this policy, "
             f"past the limit of {MAX_TURNS:.0e}; expected_turns gives the exact mean"
         )
 
-    key, turns = stream_key(rng), np.empty(games, np.int64)
+    key, turns = stream_seed(rng), np.empty(games, np.int64)
     run_slices(
         lambda start, stop: pig_simulate.play(game, rule, key, start, turns[start:stop]),
         games,

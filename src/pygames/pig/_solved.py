@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pygames._arrays import Floats
 from pygames._checks import whole
 from pygames._core import pig_alone
+from pygames.errors import BadValueError
 from pygames.pig._game import Game
 from pygames.pig._policies import Policy, Rule
 
@@ -23,7 +24,9 @@ class SolvedPolicy(Policy):
 
     def __post_init__(self) -> None:
         if self._worth.shape[1] != self.game.target + 1:
-            raise ValueError(f"this policy was not solved for {self.game}; solve that game instead")
+            raise BadValueError(
+                f"this policy was not solved for {self.game}; solve that game instead"
+            )
 
     def first_hold(self, score: int, opponent: int = 0) -> int:
         """The least turn total on which it holds, or else the one that wins."""
@@ -47,7 +50,7 @@ class SolvedPolicy(Policy):
 
     def _rule(self, game: Game) -> Rule:
         if (game.target, sorted(game.faces)) != (self.game.target, sorted(self.game.faces)):
-            raise ValueError(f"this policy was solved for {self.game}, and cannot play {game}")
+            raise BadValueError(f"this policy was solved for {self.game}, and cannot play {game}")
         return Rule(
             ("score", "opponent") if len(self._worth) > 1 else ("score",), worth=self._worth
         )

@@ -9,6 +9,7 @@ from matplotlib.patches import FancyArrowPatch
 
 from pygames import dice
 from pygames._arrays import Ints
+from pygames.errors import BadValueError
 from pygames.plots._figure import BLUE, SKY, new_figure
 
 MOST_DICE = 40
@@ -18,7 +19,7 @@ MOST_POINTS = 4000
 
 def check_graph_size(count: int) -> None:
     if count > MOST_DICE:
-        raise ValueError(f"--plot draws up to {MOST_DICE} dice, not {count:,}")
+        raise BadValueError(f"--plot draws up to {MOST_DICE} dice, not {count:,}")
 
 
 def who_beats_whom(analysis: dice.Analysis, names: list[str], copies: int) -> Figure:

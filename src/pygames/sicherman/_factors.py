@@ -8,6 +8,7 @@ import numpy as np
 from flint import fmpz_poly
 
 from pygames._arrays import Ints
+from pygames.errors import BadValueError
 from pygames.sicherman._problem import MAX_SIDES, DiceSet, Faces
 
 MAX_IRREGULAR_SPAN = 500  # factoring is one call that Ctrl-C cannot stop
@@ -34,7 +35,7 @@ def _irreducibles(faces: Faces, step: int) -> list[tuple[Any, int]]:
             ]
         if span <= MAX_IRREGULAR_SPAN:
             return list(fmpz_poly(counts.tolist()).factor()[1])
-    raise ValueError(
+    raise BadValueError(
         f"a die's faces span {span:,} steps, past the limit of {MAX_IRREGULAR_SPAN} for uneven dice"
     )
 

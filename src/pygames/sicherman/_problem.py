@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from pygames._checks import items, shown, whole
 from pygames.dice._die import DieLike, faces_of_all
+from pygames.errors import BadValueError
 
 MAX_DICE = 30
 MAX_SIDES = 2_000
@@ -21,8 +22,8 @@ def in_order(dice: Iterable[Faces]) -> DiceSet:
     return tuple(sorted(dice, key=lambda die: (len(die), die)))
 
 
-def too_large(what: str, limit: int) -> ValueError:
-    return ValueError(f"this search has more than the limit of {limit:,} {what}")
+def too_large(what: str, limit: int) -> BadValueError:
+    return BadValueError(f"this search has more than the limit of {limit:,} {what}")
 
 
 @dataclass(frozen=True)
@@ -89,12 +90,14 @@ def problem(
     )
     counts = map(len, reference) if sides is None else items("sides", sides, MAX_DICE)
     if min_face is None:
-        raise ValueError(
+        raise BadValueError(
             "with min_face=None there are infinitely many solutions, since one die can lose what "
             "another gains; all are shifts of a few, so pass a bound, such as min_face=1 or 0"
         )
     min_face = whole("min_face", min_face, -MAX_FACE, MAX_FACE)
     if max_face is not None and (max_face := whole("max_face", max_face)) < min_face:
-        raise ValueError(f"min_face must be at most max_face, but {min_face} > {shown(max_face)}")
+        raise BadValueError(
+            f"min_face must be at most max_face, but {min_face} > {shown(max_face)}"
+        )
     new_sides = sorted(whole("each die's number of sides", count, 1, MAX_SIDES) for count in counts)
     return Problem(reference, tuple(new_sides), min_face, max_face)

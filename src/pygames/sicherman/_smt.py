@@ -10,6 +10,7 @@ import z3
 
 from pygames._checks import Progress
 from pygames.dice._sums import sum_counts
+from pygames.errors import BadValueError
 from pygames.sicherman._problem import DiceSet, Problem, in_order
 
 MAX_OUTCOMES = 1_000
@@ -20,7 +21,7 @@ def _formula(problem: Problem) -> tuple[Any, list[list[Any]]]:
     """A solver that holds the constraints, and each die's faces as its variables."""
     outcomes = math.prod(problem.sides)
     if outcomes > MAX_OUTCOMES or len(problem.sides) > MAX_DICE:
-        raise ValueError(
+        raise BadValueError(
             f"the smt method has a limit of {MAX_DICE} dice and {MAX_OUTCOMES:,} outcomes, and "
             f"this is {len(problem.sides)} and {outcomes:,}; the algebra method goes much further"
         )

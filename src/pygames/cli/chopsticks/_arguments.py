@@ -14,6 +14,7 @@ from pygames._checks import shown
 from pygames.chopsticks import Rules, Value
 from pygames.chopsticks._rules import NAMED_RULES, SWITCHES, check_size
 from pygames.cli._terminal import progress_bar
+from pygames.errors import BadValueError
 
 SWITCH_HELP = {
     "rollover": "A tapped hand wraps round instead of dying.",
@@ -41,7 +42,7 @@ def _variants(name: str, fingers: str, changes: dict[str, Any]) -> list[Rules]:
     )
     span = re.fullmatch(r"(\d{1,9})(?:(?:\.\.|-)(\d{1,9}))?", fingers.strip())
     if not span:
-        raise ValueError(
+        raise BadValueError(
             f"--fingers must be a number, or a range such as 3..10, not {shown(fingers)}"
         )
     least, most = sorted((int(span[1]), int(span[2] or span[1])))
@@ -60,7 +61,7 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
             rules, fingers, {name: options.pop(name) for name in ("hands", *SWITCHES)}
         )
         if len(variants) > 1 and not ranged:
-            raise ValueError(f"only solve takes a range of --fingers, such as {fingers}")
+            raise BadValueError(f"only solve takes a range of --fingers, such as {fingers}")
         command(variants if ranged else variants[0], **options)
 
     shared = [

@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from pygames._files import replacing
 from pygames._random import generator
 from pygames.chopsticks import Move, Rules, Solution, Value
 from pygames.chopsticks._rules import Position, Side, in_words, start_of
 from pygames.cli._options import Json, Seed, writable
 from pygames.cli._terminal import ask, print_json, progress_bar
 from pygames.cli.chopsticks._arguments import solved, verdict
+from pygames.errors import BadValueError
+from pygames.files import replacing
 
 REPETITIONS = 3
 MOST_FINGERS_DRAWN = 9
@@ -47,7 +48,7 @@ def _understand(moves: list[Move], answer: str) -> Move | str:
         return answer.lower()[0]
     if answer in map(str, range(1, len(moves) + 1)):
         return moves[int(answer) - 1]
-    raise ValueError(
+    raise BadValueError(
         f"That is not a move here: give a number from 1 to {len(moves)}, or hint, undo or quit."
     )
 

@@ -13,6 +13,7 @@ from pygames import dice
 from pygames.dice._die import Face, face_text
 from pygames.dice._notation import number
 from pygames.dice._sets import SETS
+from pygames.errors import BadValueError
 
 MOST_FACES_SHOWN = 24
 
@@ -32,13 +33,13 @@ Throws = Annotated[int, typer.Option(metavar="N", help="Throws a game, at $1 eac
 
 def typed_die(text: str) -> dice.Die:
     if text.startswith("--"):
-        raise ValueError(f"No such option: {text}")
+        raise BadValueError(f"No such option: {text}")
     if text.lower() in SETS:
-        raise ValueError(f"{text} is a set of dice, not a die: write --set {text}")
+        raise BadValueError(f"{text} is a set of dice, not a die: write --set {text}")
     if Path(text).suffix[1:].isalpha() and os.path.lexists(text):
-        raise ValueError(f"{text} is a file, not a die: write --file {text}")
+        raise BadValueError(f"{text} is a file, not a die: write --file {text}")
     if number(text) is not None:
-        raise ValueError(
+        raise BadValueError(
             f"{text} alone is not a die: put commas between its faces, as in 1,1,6, "
             f"or write [{text}] for a die with one face"
         )
@@ -64,13 +65,13 @@ def chosen_dice(
 ) -> list[dice.Die]:
     dices = list(map(typed_die, typed or []))
     if (bool(dices) + (file is not None) + (famous is not None)) != 1:
-        raise ValueError("give dice in one way: typed out, with --file, or with --set")
+        raise BadValueError("give dice in one way: typed out, with --file, or with --set")
     if file is not None:
         dices = dice.read(file, layout=layout)
     elif famous is not None:
         dices = dice.named_set(famous)
     if len(dices) < 2:
-        raise ValueError("a game needs at least two dice, and there is only one")
+        raise BadValueError("a game needs at least two dice, and there is only one")
     return named(dices)
 
 

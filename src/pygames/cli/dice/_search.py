@@ -8,6 +8,7 @@ from pygames import dice
 from pygames.cli._options import Json, Threads
 from pygames.cli._terminal import counted, print_json, print_table, progress_bar
 from pygames.cli.dice._arguments import faces_text
+from pygames.errors import BadValueError
 
 
 def search(
@@ -26,7 +27,7 @@ def search(
 ) -> None:
     """Find the strongest nontransitive sets that some faces allow."""
     if count and length != 3:
-        raise ValueError(f"--count counts triples, so --length must be 3, not {length}")
+        raise BadValueError(f"--count counts triples, so --length must be 3, not {length}")
     faces = dice.parse(values).faces
     if count:
         with progress_bar("Counting") as on_progress:

@@ -25,6 +25,7 @@ from pygames.cli.dice._arguments import (
     typed_die,
 )
 from pygames.dice._throws import MAX_BANKROLL, MAX_ODDS_THROWS
+from pygames.errors import BadValueError
 
 
 def simulate(
@@ -41,7 +42,7 @@ def simulate(
     """Throw two dice against each other, and compare with the exact odds."""
     dices = named(list(map(typed_die, typed)))
     if len(dices) != 2:
-        raise ValueError(f"simulate takes two dice, not {len(dices)}")
+        raise BadValueError(f"simulate takes two dice, not {len(dices)}")
     ours, theirs = dices
     whole(
         "--throws with --plot" if plot else "--throws",
@@ -113,9 +114,9 @@ def _picked(dices: list[dice.Die], taken: int | None, answer: str) -> int:
     ):
         if wanted in labels:
             if labels.index(wanted) == taken:
-                raise ValueError("I have that one; pick another.")
+                raise BadValueError("I have that one; pick another.")
             return labels.index(wanted)
-    raise ValueError(f"Give a die's name, or its number from 1 to {len(dices)}.")
+    raise BadValueError(f"Give a die's name, or its number from 1 to {len(dices)}.")
 
 
 def play(

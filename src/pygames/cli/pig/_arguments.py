@@ -9,6 +9,7 @@ import typer
 from pygames import pig
 from pygames._checks import shown
 from pygames.cli._options import whole_numbers
+from pygames.errors import BadValueError
 
 POLICY_FORMS = "hold:20, roll:5, weights:0,-1,19, keep-pace, optimal, or a saved file"
 STANDARD_FACES = "0,2,3,4,5,6"
@@ -33,12 +34,12 @@ def parse_policy(text: str) -> pig.Policy | None:
             return pig.KeepPaceEndRace()
         if kind in ("hold", "roll") and colon:
             if not re.fullmatch(r"[+-]?\d{1,30}", value.strip()):
-                raise ValueError(f"it needs a whole number, as in {kind}:20")
+                raise BadValueError(f"it needs a whole number, as in {kind}:20")
             return pig.HoldAt(int(value)) if kind == "hold" else pig.RollTimes(int(value))
         if kind == "weights" and colon:
             return pig.Perceptron([float(word) for word in value.replace(",", " ").split()])
     except ValueError as error:
-        raise ValueError(f"policy {shown(text)}: {error!s:.200}") from None
+        raise BadValueError(f"policy {shown(text)}: {error!s:.200}") from None
     if not os.path.lexists(text):
-        raise ValueError(f"there is no policy or file {text!r:.200}; give {POLICY_FORMS}")
+        raise BadValueError(f"there is no policy or file {text!r:.200}; give {POLICY_FORMS}")
     return pig.Perceptron.load(text)

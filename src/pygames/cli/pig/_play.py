@@ -19,6 +19,7 @@ from pygames.cli.pig._arguments import (
     parse_game,
     parse_policy,
 )
+from pygames.errors import BadValueError
 from pygames.pig._solved import roll_and_hold
 
 Decide = Callable[[int, int, int, int], bool]
@@ -26,7 +27,7 @@ Decide = Callable[[int, int, int, int], bool]
 
 def _understand(answer: str) -> bool:
     if answer.lower() not in ("r", "roll", "h", "hold"):
-        raise ValueError("Please answer r to roll, h to hold, or quit.")
+        raise BadValueError("Please answer r to roll, h to hold, or quit.")
     return answer.lower().startswith("r")
 
 

@@ -13,9 +13,10 @@ import typer
 
 from pygames import pig
 from pygames._extras import require_extra
-from pygames._files import replacing
 from pygames.cli._options import Json, Plot, writable
 from pygames.cli._terminal import counted, print_json, print_table, progress_bar
+from pygames.errors import BadValueError
+from pygames.files import replacing
 from pygames.pig._sweeps.grid import read_plan
 from pygames.pig._sweeps.ranking import Contest, Standing, contests, label
 from pygames.pig._sweeps.runner import complete
@@ -63,7 +64,7 @@ def sweep(
 ) -> None:
     """Run the genetic algorithm over a grid of settings and seeds."""
     if workers is not None and scheduler is not None:
-        raise ValueError("give --workers or --scheduler, not both")
+        raise BadValueError("give --workers or --scheduler, not both")
     wanted = read_plan(grid)
     try:
         with _connected(scheduler) as client, progress_bar("Runs") as on_progress:
@@ -174,13 +175,13 @@ def report(
     """Rank the settings of a sweep, finished or still running."""
     results = pig.load_sweep(path)
     if any(output and output.exists() and output.samefile(path) for output in (csv, plot)):
-        raise ValueError(f"--csv and --plot must not overwrite the results in {path}")
+        raise BadValueError(f"--csv and --plot must not overwrite the results in {path}")
     ranked = contests(results)
     if csv:
         _write_csv(results, csv)
     if plot:
         if not ranked:
-            raise ValueError(f"{path} has no runs to plot yet")
+            raise BadValueError(f"{path} has no runs to plot yet")
         from pygames.plots import save_figure, sweeps
 
         save_figure(sweeps.report(results, ranked), plot)

@@ -4,6 +4,7 @@ from pygames._checks import PathLike, file_path, one_of
 from pygames._files import read_text
 from pygames.dice._die import MAX_DICE, Die
 from pygames.dice._reading import json_file, text_file, workbook
+from pygames.errors import BadValueError
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -30,9 +31,9 @@ def read(path: PathLike, *, layout: str | None = None) -> list[Die]:
                 text, layout
             )
         if not dice:
-            raise ValueError("it holds no dice")
+            raise BadValueError("it holds no dice")
         if len(dice) > MAX_DICE:
-            raise ValueError(f"it holds more than the limit of {MAX_DICE:,} dice")
+            raise BadValueError(f"it holds more than the limit of {MAX_DICE:,} dice")
     except ValueError as error:
-        raise ValueError(f"{file}: {error}") from None
+        raise BadValueError(f"{file}: {error}") from None
     return dice

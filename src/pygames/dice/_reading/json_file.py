@@ -7,6 +7,7 @@ from typing import Any
 from pygames._checks import shown
 from pygames.dice._die import Die
 from pygames.dice._notation import number, parse_faces, split_name
+from pygames.errors import BadValueError
 
 _FACE_KEYS = ("faces", "values", "sides")
 _SET_KEYS = ("dice", "dices")
@@ -36,13 +37,13 @@ def _die(value: Any, name: str | None, place: int) -> Die:
         try:
             return Die(parse_faces(text), name or label)
         except ValueError as error:
-            raise ValueError(f"{where}, {error}") from None
+            raise BadValueError(f"{where}, {error}") from None
     if not isinstance(value, list) or not value:
-        raise ValueError(f"{where} needs a list of faces, not {shown(value)}")
+        raise BadValueError(f"{where} needs a list of faces, not {shown(value)}")
     numbers = [number(face) if isinstance(face, str) else None for face in value]
     if None in numbers:
         cell = numbers.index(None)
-        raise ValueError(f"{where}, cell {cell + 1}: {shown(value[cell])} is not a number")
+        raise BadValueError(f"{where}, cell {cell + 1}: {shown(value[cell])} is not a number")
     return Die(numbers, name)
 
 
@@ -83,6 +84,6 @@ def read(text: str, named_json: bool) -> list[Die]:
             rest = text[end:].lstrip()
     except (json.JSONDecodeError, RecursionError) as error:
         if named_json or re.match(r'\s*(\{\s*"|\[\s*[\[{])', text):
-            raise ValueError(f"its JSON is broken: {error}") from None
+            raise BadValueError(f"its JSON is broken: {error}") from None
         return []  # such as [01, 08, 11] on each line
     return dice

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pygames._checks import shown
 from pygames.dice._die import Die, Face
 from pygames.dice._notation import number, parse_faces
+from pygames.errors import BadValueError
 
 _DIE_WORD = re.compile(
     r"\**(die|dice|names?|die[ _]?name|label|id|colou?r"
@@ -32,8 +33,8 @@ class Cell(NamedTuple):
     line: int = 0
     place: int = 0
 
-    def error(self, problem: str) -> ValueError:
-        return ValueError(f"line {self.line}, cell {self.place}: {problem}")
+    def error(self, problem: str) -> BadValueError:
+        return BadValueError(f"line {self.line}, cell {self.place}: {problem}")
 
 
 Grid = list[list[Cell]]
@@ -139,7 +140,7 @@ def _layout(grid: Grid) -> str:
     if len(grid) == 1 or _is_header(top):
         return "rows"
     if len(top) == 1 and not any(map(_is_word, left)):
-        raise ValueError(f"one column of numbers could be one die or a die a row: {_SETTLE}")
+        raise BadValueError(f"one column of numbers could be one die or a die a row: {_SETTLE}")
     # Words such as d6 are names if plain numbers follow, and otherwise dice.
     if not all(map(_is_word, _filled(top))) or (not _is_text(top) and any(map(_is_word, grid[1]))):
         return "rows"
@@ -154,7 +155,7 @@ def _layout(grid: Grid) -> str:
         for column in _transposed(grid[1:])[:2]
     ):
         return "columns"
-    raise ValueError(f"both its first row and its first column hold names: {_SETTLE}")
+    raise BadValueError(f"both its first row and its first column hold names: {_SETTLE}")
 
 
 def _roles(header: list[Cell] | None, body: Grid, flipped: bool) -> tuple[int | None, list[int]]:

@@ -7,6 +7,7 @@ from itertools import takewhile
 from pygames.dice._die import Die
 from pygames.dice._notation import number, parse_faces, split_name
 from pygames.dice._reading import table
+from pygames.errors import BadValueError
 
 # A comment, though not a header's "#" or an error such as #N/A; or a fence, hint or rule.
 _IGNORED = re.compile(r"#(?![\d,;\t]|N/A|[A-Z/0]+[!?])|//|```|sep=.$|[-=|:+ ]+$|\x1a")
@@ -41,7 +42,7 @@ def _typed_dice(lines: list[tuple[int, str]]) -> list[Die]:
         try:
             dice.append(Die(parse_faces(faces), name))
         except ValueError as error:
-            raise ValueError(f"line {place}, {error}") from None
+            raise BadValueError(f"line {place}, {error}") from None
     return dice
 
 
@@ -90,5 +91,5 @@ def read(text: str, layout: str | None) -> list[Die]:
             for cells in reader
         ]
     except csv.Error as error:
-        raise ValueError(f"line {kept[reader.line_num - 1][0]}, {error}") from None
+        raise BadValueError(f"line {kept[reader.line_num - 1][0]}, {error}") from None
     return table.read(rows, layout)

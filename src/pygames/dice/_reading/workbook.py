@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pygames.dice._die import Die
 from pygames.dice._reading import table
+from pygames.errors import BadValueError
 
 MAX_CELLS = 2_000_000
 
@@ -35,7 +36,7 @@ def _sheets(path: Path) -> dict[str, list[table.Row]]:
                     )
                 )
                 if (cells_read := cells_read + len(values) + 1) > MAX_CELLS:
-                    raise ValueError(f"it has more than the limit of {MAX_CELLS:,} cells")
+                    raise BadValueError(f"it has more than the limit of {MAX_CELLS:,} cells")
     return sheets
 
 
@@ -44,17 +45,17 @@ def read(path: Path, layout: str | None) -> list[Die]:
         with warnings.catch_warnings(action="ignore"):  # about styles, which we do not use
             sheets = _sheets(path)
     except Exception as error:  # a damaged archive can raise nearly anything
-        raise ValueError(
+        raise BadValueError(
             f"it cannot be read as an .xlsx workbook ({error!s:.200}); save it as .xlsx or CSV"
         ) from None
     tables = {title: rows for title, rows in sheets.items() if table.looks_like_dice(rows)}
     if len(tables) > 1:
-        raise ValueError(
+        raise BadValueError(
             f"it has dice on several sheets ({', '.join(tables)}); save one as a file of its own"
         )
     for title, rows in (tables or sheets).items():
         try:
             return table.read(rows, layout)
         except ValueError as error:
-            raise ValueError(f"sheet {title}, {error}") from None
+            raise BadValueError(f"sheet {title}, {error}") from None
     return []

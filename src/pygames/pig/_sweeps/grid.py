@@ -12,6 +12,7 @@ import numpy as np
 
 from pygames._checks import items, one_of, shown, whole
 from pygames._files import read_text
+from pygames.errors import BadTypeError, BadValueError
 from pygames.pig._game import Game
 from pygames.pig._objectives import check_size
 from pygames.pig._settings import Settings, settled
@@ -68,10 +69,10 @@ def _choices(name: str, value: object) -> list[Any]:
 def plan(grid: Mapping[str, Any], seeds: int | Iterable[int]) -> Plan:
     """Check every cell and seed. Repeats count once."""
     if not isinstance(grid, Mapping):
-        raise TypeError(f"grid must be a dict of lists, not {shown(grid)}")
+        raise BadTypeError(f"grid must be a dict of lists, not {shown(grid)}")
     axes = {one_of("a key of the grid", name, FIELDS): _choices(name, grid[name]) for name in grid}
     if (size := math.prod(map(len, axes.values()))) > MAX_CELLS:
-        raise ValueError(f"the grid has {size:,} cells, past the limit of {MAX_CELLS:,}")
+        raise BadValueError(f"the grid has {size:,} cells, past the limit of {MAX_CELLS:,}")
 
     numbers: Sequence[int]
     if _is_list(seeds):
@@ -80,7 +81,7 @@ def plan(grid: Mapping[str, Any], seeds: int | Iterable[int]) -> Plan:
     else:
         numbers = range(whole("seeds", seeds, 1, MAX_RUNS))
     if size * len(numbers) > MAX_RUNS:
-        raise ValueError(
+        raise BadValueError(
             f"the sweep has {size * len(numbers):,} runs, past the limit of {MAX_RUNS:,}"
         )
 
@@ -98,15 +99,15 @@ def read_plan(path: Path) -> Plan:
     except (ValueError, RecursionError) as error:
         last_line = f"line {len(text.rstrip().splitlines())}, the end"
         reason = str(error).replace("end of document", last_line)
-        raise ValueError(f"{path} is not valid TOML: {reason}") from None
+        raise BadValueError(f"{path} is not valid TOML: {reason}") from None
     try:
         for key in document:
             if key in FIELDS:
-                raise ValueError(f"{key} belongs below the [grid] line")
+                raise BadValueError(f"{key} belongs below the [grid] line")
             one_of("a top-level key", key, ("seeds", "grid"))
         grid = document.get("grid", {})
         if "seeds" not in document or (isinstance(grid, dict) and "seeds" in grid):
-            raise ValueError("a line such as seeds = 100 belongs above the [grid] line")
+            raise BadValueError("a line such as seeds = 100 belongs above the [grid] line")
         return plan(grid, document["seeds"])
     except (ValueError, TypeError) as error:
-        raise ValueError(f"{path}: {error}") from None
+        raise BadValueError(f"{path}: {error}") from None

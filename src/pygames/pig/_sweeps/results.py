@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pygames._arrays import Floats, Ints, frozen
 from pygames._checks import PathLike, file_path, whole
+from pygames.errors import BadValueError
 from pygames.pig._settings import Settings
 from pygames.pig._sweeps import store
 from pygames.pig._sweeps.grid import FIELDS, Cell
@@ -61,13 +62,13 @@ class SweepResults:
             or (ends <= generations).any()
             or curve["best"][-1] != self.columns["fitness"][row]
         ):
-            raise ValueError(f"the results file is damaged: run {row} has an impossible history")
+            raise BadValueError(f"the results file is damaged: run {row} has an impossible history")
         return generations, curve["best"]
 
 
 def _record(run: store.Run, settings: Settings) -> tuple[object, ...]:
     if not (np.frombuffer(run.curve, store.CURVE).size and run.fitness >= 0):
-        raise ValueError(f"the run with seed {run.seed} has no result")
+        raise BadValueError(f"the run with seed {run.seed} has no result")
     shape = settings.units, len(settings.features) + 1
     rows = np.frombuffer(run.weights, store.WEIGHT).reshape(shape).tolist()
     weights = tuple(rows[0]) if settings.units == 1 else tuple(map(tuple, rows))

@@ -9,6 +9,7 @@ from typing import Any
 
 from pygames._checks import PathLike, Progress, file_path, progress
 from pygames._threads import thread_count
+from pygames.errors import BadValueError
 from pygames.pig._evolution import estimated_seconds
 from pygames.pig._sweeps.grid import Cell, Plan, plan
 from pygames.pig._sweeps.results import SweepResults, load_sweep
@@ -44,7 +45,7 @@ def complete(
 ) -> int:
     """Add the runs that the file lacks, and return how many that was."""
     if workers is not None and client is not None:
-        raise ValueError("give workers or client, not both: a cluster has its own workers")
+        raise BadValueError("give workers or client, not both: a cluster has its own workers")
     report = progress(on_progress)
     pool: Workers = Threads(thread_count(workers, "workers")) if client is None else Cluster(client)
     with closing(pool), opened_alone(path) as store:

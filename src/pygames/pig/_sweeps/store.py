@@ -11,7 +11,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from pygames._files import NewerFormatError
+from pygames._files import check_version
+from pygames.errors import BadValueError
 from pygames.pig._evolution import GA_VERSION
 from pygames.pig._sweeps.grid import FIELDS, TUPLE_FIELDS, Cell
 
@@ -78,9 +79,8 @@ def check_format(path: Path) -> None:
         not header.startswith(b"SQLite format 3\0")
         or int.from_bytes(header[68:72]) != APPLICATION_ID
     ):
-        raise ValueError(f"{path} is not a pygames sweep file; it was left untouched")
-    if (version := int.from_bytes(header[60:64])) > FORMAT_VERSION:
-        raise NewerFormatError(path, version, FORMAT_VERSION)
+        raise BadValueError(f"{path} is not a pygames sweep file; it was left untouched")
+    check_version(path, int.from_bytes(header[60:64]), FORMAT_VERSION)
 
 
 class Store:
@@ -104,10 +104,10 @@ class Store:
                 if code == sqlite3.SQLITE_BUSY and time.monotonic() < deadline:
                     continue
                 if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
-                    raise ValueError(f"{self._path} is damaged: {error!s:.200}") from None
+                    raise BadValueError(f"{self._path} is damaged: {error!s:.200}") from None
                 raise OSError(f"{self._path}: {error}; the runs already stored are kept") from None
             except (ValueError, TypeError, OverflowError) as error:  # from what the tables hold
-                raise ValueError(f"{self._path} is damaged: {error!s:.200}") from None
+                raise BadValueError(f"{self._path} is damaged: {error!s:.200}") from None
 
     def ga_version(self) -> int | None:
         """None for a file that no sweep has yet set up."""
@@ -125,7 +125,7 @@ class Store:
         if stored is None:
             self.transact(lambda database: database.executescript(_SCHEMA))
         elif stored != GA_VERSION:
-            raise ValueError(
+            raise BadValueError(
                 f"{self._path} was bred by version {stored} of the genetic algorithm, and this is "
                 f"version {GA_VERSION}: it still loads, but new runs need a new file"
             )
@@ -209,7 +209,7 @@ def opened_alone(path: Path) -> Iterator[Store]:
     try:
         lock = FileLock(lock_path).acquire(timeout=0)
     except Timeout:
-        raise ValueError(
+        raise BadValueError(
             f"another sweep is writing to {path}; wait for it, or use another file"
         ) from None
     with lock:

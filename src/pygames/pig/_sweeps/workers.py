@@ -9,8 +9,9 @@ import numpy as np
 
 from pygames import __version__
 from pygames._checks import progress, shown
-from pygames._random import stream_key
+from pygames._random import stream_seed
 from pygames._threads import checkpoint, stopped_by
+from pygames.errors import BadTypeError, BadValueError
 from pygames.pig._cache import FitnessCache
 from pygames.pig._evolution import CACHE_BYTES, GA_VERSION, breed
 from pygames.pig._sweeps.grid import Cell
@@ -21,7 +22,7 @@ Batch = list[tuple[int, Cell, int]]  # each run's cell id, cell and seed
 
 def run_batch(batch: Batch, ga_version: int) -> list[Run]:
     if ga_version != GA_VERSION:
-        raise ValueError(
+        raise BadValueError(
             f"a worker has version {GA_VERSION} of the genetic algorithm, not {ga_version}: "
             "install the same pygames on every machine"
         )
@@ -32,7 +33,7 @@ def run_batch(batch: Batch, ga_version: int) -> list[Run]:
 def _run(number: int, cell: Cell, seed: int, cache: FitnessCache) -> Run:
     checkpoint()
     started = time.perf_counter()
-    run = breed(cell.settings, cell.game, stream_key(seed), cache, 1, progress(None))
+    run = breed(cell.settings, cell.game, stream_seed(seed), cache, 1, progress(None))
     seconds = time.perf_counter() - started
     best = run.history.best
     improved = [0, *(np.flatnonzero(best[1:] < best[:-1]) + 1).tolist()]
@@ -91,7 +92,7 @@ class Cluster:
 
     def __init__(self, client: Any) -> None:
         if not hasattr(client, "get_executor"):
-            raise TypeError(f"client must be a dask.distributed.Client, not {shown(client)}")
+            raise BadTypeError(f"client must be a dask.distributed.Client, not {shown(client)}")
         self._client = client
         self._check_connection()
         self._pool = client.get_executor(pure=False)
