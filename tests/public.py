@@ -10,17 +10,20 @@ import typer
 import pygames
 from pygames.cli import application
 
+MODULES = [*pygames.__all__, "errors", "files"]
+
 
 def names():
     """(dotted name, object) for each exported name and each public member of a class."""
-    for game in pygames.__all__:
-        module = import_module(f"pygames.{game}")
+    yield "vector_path", pygames.vector_path
+    for home in MODULES:
+        module = import_module(f"pygames.{home}")
         for name in module.__all__:
-            yield f"{game}.{name}", (value := getattr(module, name))
+            yield f"{home}.{name}", (value := getattr(module, name))
             for member in dir(value) if inspect.isclass(value) else ():
                 owner = next((kind for kind in value.__mro__ if member in vars(kind)), object)
                 if not member.startswith("_") and owner.__module__.startswith("pygames"):
-                    yield f"{game}.{name}.{member}", getattr(value, member)
+                    yield f"{home}.{name}.{member}", getattr(value, member)
 
 
 def _parameters(name, function):
@@ -49,6 +52,9 @@ def lines():
         found.add(name)
         if inspect.isclass(value) and issubclass(value, Enum):
             found.update(f"{name}.{member.name} = {member.value}" for member in value)
+        elif inspect.isclass(value) and issubclass(value, Exception):
+            bases = (base for base in value.__mro__[1:] if issubclass(base, Exception))
+            found.update(f"{name} is a {base.__name__}" for base in bases)
         elif callable(value):
             found.update(_parameters(name, value))
         if dataclasses.is_dataclass(value):

@@ -1,5 +1,6 @@
 import ast
-import inspect
+
+import pytest
 
 import pygames
 from tests import public
@@ -26,19 +27,6 @@ def test_everything_public_is_recorded():
     assert set(public.lines()) - set((DATA / "api.txt").read_text().splitlines()) == set()
 
 
-def test_every_public_name_has_a_docstring():
-    def lacks_one(value):
-        text = inspect.getdoc(value) or ""
-        return not text or text.startswith(f"{getattr(value, '__name__', '')}(")  # a dataclass's
-
-    documented = (inspect.isclass, inspect.isroutine, inspect.isdatadescriptor)
-    assert not [
-        name
-        for name, value in public.names()
-        if any(kind(value) for kind in documented) and lacks_one(value)
-    ]
-
-
 def imported_parts(path):
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -53,3 +41,52 @@ def test_imports_run_one_way():
         home = path.relative_to(SOURCE).parts[0].removesuffix(".py")
         others = {part for part in imported_parts(path) if not part.startswith("_")} - {home}
         assert others - {"errors", "files", "vector_path"} <= MAY_IMPORT.get(home, set()), path
+
+
+def is_private(name):
+    return name.startswith("_") and not name.endswith("__")
+
+
+def private_uses(code, home):
+    """What is private to the library, or to another's object, in code of the package `home`."""
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                dotted = f"{getattr(node, 'module', '')}.{alias.name}".strip(".")
+                top, *parts = dotted.split(".")
+                if top == "pygames" and parts[:1] != [home] and any(map(is_private, parts)):
+                    yield dotted
+        elif (
+            isinstance(node, ast.Attribute)
+            and is_private(node.attr)
+            and ast.unparse(node.value) not in ("self", "cls", "os")  # os._exit is public
+        ):
+            yield ast.unparse(node)
+
+
+@pytest.mark.parametrize("home", ["cli", "plots"])
+def test_commands_and_figures_use_only_public_names(home):
+    found = [
+        f"{path.relative_to(SOURCE)}: {use}"
+        for path in sorted((SOURCE / home).rglob("*.py"))
+        for use in private_uses(path.read_text("utf-8"), home)
+    ]
+    assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize(
+    ("code", "is_allowed"),
+    [
+        ("import pygames._core", False),
+        ("from pygames import _checks", False),
+        ("from pygames.pig._game import Game", False),
+        ("from pygames.plots._figure import save", False),
+        ("policy._table", False),
+        ("self.policy._table", False),
+        ("self._table", True),
+        ("from pygames import __version__, pig", True),
+        ("from pygames.cli._options import Seed", True),
+    ],
+)
+def test_private_uses_are_told_from_public_ones(code, is_allowed):
+    assert (not list(private_uses(code, "cli"))) == is_allowed

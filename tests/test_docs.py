@@ -38,14 +38,15 @@ def test_links(page):
         assert (page.parent / link).exists(), link
 
 
-@pytest.mark.parametrize("game", pygames.__all__)
-def test_docstring_examples(game):
-    runner, parser = doctest.DocTestRunner(), doctest.DocTestParser()
-    for name, value in public.names():
-        if name.startswith(f"{game}."):
-            names = dict(vars(import_module(f"pygames.{game}")))
-            runner.run(parser.get_doctest(value.__doc__ or "", names, name, None, None))
-    assert runner.tries > runner.failures == 0
+EXAMPLES = {name: value.__doc__ for name, value in public.names() if ">>>" in (value.__doc__ or "")}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_docstring_examples(name):
+    home = import_module(f"pygames.{name.split('.')[0]}") if "." in name else pygames
+    examples = doctest.DocTestParser().get_doctest(EXAMPLES[name], vars(home), name, None, None)
+    outcome = doctest.DocTestRunner().run(examples)
+    assert outcome.attempted > outcome.failed == 0
 
 
 def test_the_table_of_pig_policies(capsys):

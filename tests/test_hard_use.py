@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pygames
-from pygames import chopsticks, dice, graph, nim, pig, sicherman
+from pygames import chopsticks, dice, files, graph, nim, pig, sicherman
 from pygames._checks import shown
 from tests import public
 from tests.support import DATA, FUZZ_EXAMPLES, answers_or_refuses
@@ -85,6 +85,8 @@ def good_calls():
         (nim.Learner.load, DATA / "nim-v1.json"),
         (nim.grundy, 10, [1, 3]),
         (nim.winning_moves, [3, 4], [1, 3]),
+        (files.replacing, "notes.txt"),
+        (pygames.vector_path,),
     ]
     return [(call, inspect.signature(call).bind(*given).arguments) for call, *given in calls]
 
