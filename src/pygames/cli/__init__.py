@@ -10,8 +10,9 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from pygames import __version__
+from pygames import __version__, vector_path
 from pygames.cli._interrupts import ending_at_ctrl_c
+from pygames.errors import InputError
 
 GAMES = ("pig", "dice", "chopsticks", "sicherman", "nim")
 BAD_INPUT = 2
@@ -19,9 +20,7 @@ BAD_INPUT = 2
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from pygames._core import vector_path
-
-        print(f"pygames {__version__} ({vector_path} kernels)")
+        print(f"pygames {__version__} ({vector_path()} kernels)")
         raise typer.Exit
 
 
@@ -62,6 +61,7 @@ def _fail(message: str) -> NoReturn:
 
 
 def main() -> None:
+    """Bad input, or the machine's refusal, is one line. Any other error is a bug: let it show."""
     arguments = sys.argv[1:] or ["--help"]
     # No command multiplies matrices, and OpenBLAS's idle threads would spin on the kernels' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -81,6 +81,6 @@ def main() -> None:
         )
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except (ValueError, TypeError, ModuleNotFoundError, MemoryError) as error:
+    except (InputError, MemoryError) as error:
         _fail(str(error) or type(error).__name__)
     sys.exit(status or 0)

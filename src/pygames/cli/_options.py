@@ -1,18 +1,26 @@
 """Options that several commands share, checked before any work starts."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pygames._checks import shown
-from pygames._extras import require_extra
+from pygames.cli._terminal import shown
 from pygames.errors import BadValueError
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 # Lets an argument such as -1,0,1 through; the command must then refuse unknown options itself.
 NEGATIVE_ARGUMENTS = {"ignore_unknown_options": True}
+
+
+def require_extra(extra: str, module: str, option: str) -> None:
+    if find_spec(module) is None:
+        raise BadValueError(
+            f"{option} needs {module}: install the '{extra}' extra, with "
+            f"pip install '.[{extra}]' in the pygames source folder"
+        )
 
 
 def writable(path: Path | None) -> Path | None:

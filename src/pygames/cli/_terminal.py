@@ -2,6 +2,7 @@
 
 import json
 import math
+import reprlib
 import shutil
 import sys
 import time
@@ -11,10 +12,10 @@ from typing import Any, TypeVar
 
 import typer
 
-from pygames._checks import Progress
-from pygames.errors import BadValueError
+from pygames.errors import BadValueError, InputError
 
 T = TypeVar("T")
+Progress = Callable[[int, int | None], object]
 QUIET_SECONDS = 0.3
 PIPE_WIDTH = 1000
 LEAST_TEXT_WIDTH = 4
@@ -57,6 +58,11 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, label
         max(shutil.get_terminal_size().columns, least_width) if sys.stdout.isatty() else PIPE_WIDTH
     )
     Console(markup=False, emoji=False, highlight=False, width=width).print(table)
+
+
+def shown(text: str) -> str:
+    """What the user typed, quoted, with controls escaped, and cut to fit a one-line message."""
+    return " ".join(reprlib.repr(text).split())
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -108,7 +114,7 @@ def _start_bar(label: str, done: int, stack: ExitStack) -> Progress:
 
 
 def ask(question: str, understand: Callable[[str], T]) -> T:
-    """Ask until `understand` raises no ValueError. End of input, or "quit", leaves quietly."""
+    """Ask until `understand` raises no InputError. End of input, or "quit", leaves quietly."""
     while True:
         print(question, end=" ", flush=True)
         line = sys.stdin.readline()
@@ -118,7 +124,7 @@ def ask(question: str, understand: Callable[[str], T]) -> T:
         try:
             if line:
                 return understand(answer)
-        except ValueError as error:
+        except InputError as error:
             if answer.lower() not in ("q", "quit", "exit"):
                 print(error)
                 continue

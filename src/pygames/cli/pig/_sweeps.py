@@ -12,8 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from pygames import pig
-from pygames._extras import require_extra
-from pygames.cli._options import Json, Plot, writable
+from pygames.cli._options import Json, Plot, require_extra, writable
 from pygames.cli._terminal import counted, print_json, print_table, progress_bar
 from pygames.errors import BadValueError
 from pygames.files import replacing
