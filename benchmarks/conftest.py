@@ -25,6 +25,13 @@ def pytest_configure(config):
     config.stash[RESULTS] = Results()
 
 
+def pytest_sessionfinish(session):
+    """A missed floor fails the run, rather than its test, which still has answers to check."""
+    missed = any(row.misses_floor for row in session.config.stash[RESULTS].rows)
+    if missed and not session.config.getoption("--small"):
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(terminalreporter, config):
     if config.getoption("--small"):  # a dry run's figures mean nothing

@@ -4,6 +4,7 @@ Each returns the best fitness found. All but one score a generation in one call,
 """
 
 import random
+from unittest.mock import patch
 
 import numpy as np
 
@@ -14,6 +15,26 @@ SPAN = np.array([1.0, 1.0, 20.0])
 
 def score(genes):
     return pig_fitness_scalar(np.asarray(genes) * SPAN, 100)
+
+
+def shortfalls(peer, generations, population=128):
+    """How an untimed run of a peer falls short of the whole search.
+
+    Its best fitness cannot tell, since random search finds the optimum too. The median of its last
+    generation can: that of random genomes is above 30 turns, and that of bred ones below 13.
+    """
+    seen, unwatched = [], score
+
+    def watched(genes):
+        seen.extend(turns := unwatched(genes))
+        return turns
+
+    with patch(f"{__name__}.score", watched):
+        peer(0, generations=generations)
+    # PyGAD does not score again the one genome that it keeps from each generation.
+    is_whole = (population - 1) * generations <= len(seen) <= population * generations
+    is_bred = np.median(seen[-population:]) < 14
+    return [f"{len(seen):,} evaluations"] * (not is_whole) + ["no selection"] * (not is_bred)
 
 
 def deap(seed, population=128, generations=100):

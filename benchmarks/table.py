@@ -3,6 +3,8 @@
 import os
 from dataclasses import dataclass, field
 
+from pygames import vector_path
+
 PEERS = ("DEAP", "icepool", "OpenSpiel", "PyGAD", "pymoo", "Z3")
 OWN_VARIANTS = ("itself", "one ", "two ")
 
@@ -25,10 +27,14 @@ class Row:
             return "own"
         return "peer" if self.rival.startswith(PEERS) else "baseline"
 
+    @property
+    def misses_floor(self):
+        return self.floor is not None and self.ratio < self.floor
+
     def cells(self):
         verdict = ""
         if self.floor is not None:
-            verdict = f"{self.floor:g}x {'met' if self.ratio >= self.floor else 'MISSED'}"
+            verdict = f"{self.floor:g}x {'MISSED' if self.misses_floor else 'met'}"
         return [duration(self.ours), duration(self.theirs), f"{figure(self.ratio)}x", verdict]
 
 
@@ -74,8 +80,6 @@ def speed_rows(results):
 
 
 def print_results(results, terminal):
-    from pygames._core import vector_path
-
     lines = []
     if results.rows:
         headings = ["job", "against", "ours", "theirs", "ratio", "floor"]
@@ -84,5 +88,9 @@ def print_results(results, terminal):
         lines += markdown(["job", "size", "time", "memory"], results.growth)
     lines += [f"- {label}: {text}" for label, text in results.notes]
     if lines:
-        terminal.section(f"{vector_path} kernels, {os.cpu_count()} cores, one thread unless stated")
+        machine = f"{vector_path()} kernels, {os.cpu_count()} cores"
+        terminal.section(f"{machine}, one thread unless stated")
         terminal.line("\n".join(lines))
+    for row in results.rows:
+        if row.misses_floor:
+            terminal.line(f"FAILED: {row.job} misses its floor against {row.rival}", red=True)

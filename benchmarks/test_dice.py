@@ -13,8 +13,10 @@ MATRIX = "Dice win_matrix, 2,000 d6"
 
 
 def assert_same_odds(ours, their_wins):
-    error = 50 * (1 / len(ours.wins) + 1 / len(their_wins)) ** 0.5
-    assert ours.wins.mean() == pytest.approx(np.mean(their_wins), abs=5 * error)
+    """A game's wins have a deviation of 50, and swapping the dice would move them by 278."""
+    expected = 10_000 * np.mean(MIWIN[0][:, None] > MIWIN[1])
+    for wins in (ours.wins, their_wins):
+        assert np.mean(wins) == pytest.approx(expected, abs=4 * 50 / len(wins) ** 0.5)
 
 
 def test_throws(race, sized):

@@ -90,15 +90,31 @@ PEERS = {
 @pytest.mark.parametrize("peer", PEERS)
 def test_evolve(race, sized, peer):
     pytest.importorskip(peer.split(",")[0].lower())
+    generations = sized(100, 20)
     ours, theirs = race(
         EVOLVE,
         peer,
         evolve_each_seed,
-        lambda: PEERS[peer](0, generations=sized(100, 20)),
+        lambda: PEERS[peer](0, generations=generations),
         share=1 / len(SEEDS),
         floor=50,
     )
-    assert theirs == pytest.approx(ours[0], abs=0.1)
+    assert theirs == pytest.approx(ours[0], abs=1e-4)
+    assert ga_peers.shortfalls(PEERS[peer], generations) == []
+
+
+def test_a_peer_that_cuts_corners_is_caught():
+    def random_search(seed, generations):
+        return ga_peers.score(np.random.default_rng(seed).uniform(-1, 1, (128 * generations, 3)))
+
+    pytest.importorskip("deap")
+    assert ga_peers.shortfalls(random_search, 20) == ["no selection"]
+    assert ga_peers.shortfalls(
+        lambda seed, generations: ga_peers.deap(seed, generations=1), 20
+    ) == [
+        "128 evaluations",
+        "no selection",
+    ]
 
 
 def test_fitness_memory(note, sized):

@@ -5,16 +5,23 @@ import signal
 import subprocess
 import sys
 import time
-import traceback
 from pathlib import Path
 
+import pytest
+
 import pygames
+from pygames.errors import InputError
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "pygames"]
 HANG_SECONDS = 60
 FUZZ_EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 200))
+
+needs_two_vector_paths = pytest.mark.skipif(
+    pygames.vector_path() == "portable",
+    reason="only the portable kernels are in use, so there is no second path to compare",
+)
 
 
 def python(code, **environment):
@@ -80,7 +87,7 @@ def is_png(path):
 
 
 def answers_or_refuses(call, *arguments, **keywords):
-    """Lets through only an answer, a system's error about a file, or a message that we wrote."""
+    """The refusal, or None after an answer. Any error but ours, or one about a file, is raised."""
 
     def hung(*_):
         raise AssertionError("it hangs")
@@ -90,16 +97,13 @@ def answers_or_refuses(call, *arguments, **keywords):
     try:
         call(*arguments, **keywords)
     except OSError as error:
-        if error.filename is None and not _is_our_own(error):
+        if error.filename is None:
             raise
-    except (ValueError, TypeError) as error:
-        if not _is_our_own(error) or len(str(error)) > 500:
+        return error
+    except InputError as error:
+        if len(str(error)) > 500:
             raise
+        return error
     finally:
         signal.alarm(0)
         signal.signal(signal.SIGALRM, before)
-
-
-def _is_our_own(error):
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return frame.filename.startswith(pygames.__path__[0]) and frame.line.startswith("raise")

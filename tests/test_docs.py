@@ -19,7 +19,9 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 @each_page
 def test_python_examples(page):
-    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
+    outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert outcome.failed == 0
+    assert outcome.attempted >= page.read_text("utf-8").count("```pycon")
 
 
 @each_page

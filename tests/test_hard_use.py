@@ -1,7 +1,8 @@
-"""Whatever a public function is given, it answers or raises an error of our own wording."""
+"""Whatever a public function is given, it answers or raises an `InputError` that names it."""
 
 import inspect
 import itertools
+import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -142,6 +143,13 @@ def test_the_good_calls_work_and_cover_every_public_function():
     ]
 
 
+def names_the_culprit(refusal, name, value):
+    if isinstance(refusal, OSError):
+        return name == "path"
+    is_about_a_file = name == "path" and isinstance(value, str) and value and value in str(refusal)
+    return is_about_a_file or re.search(rf"\b{name}\b", str(refusal))
+
+
 @pytest.mark.parametrize("game", pygames.__all__)
 def test_each_argument_alone(game):
     problems = []
@@ -149,12 +157,14 @@ def test_each_argument_alone(game):
         if call.__module__.startswith(f"pygames.{game}"):
             for name in inspect.signature(call).parameters:
                 for value in [*HOSTILE, itertools.count(1)]:
+                    case = f"{call.__qualname__}({name}={shown(value)})"
                     try:
-                        answers_or_refuses(call, **{**arguments, name: value})
+                        refusal = answers_or_refuses(call, **{**arguments, name: value})
                     except Exception as error:
-                        problems.append(
-                            f"{call.__qualname__}({name}={shown(value)}): {error!r:.200}"
-                        )
+                        problems.append(f"{case}: {error!r:.200}")
+                    else:
+                        if refusal and not names_the_culprit(refusal, name, value):
+                            problems.append(f"{case} does not name it: {refusal}")
     assert not problems, "\n".join(problems)
 
 

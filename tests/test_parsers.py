@@ -75,6 +75,13 @@ def parsers():
 
 
 @pytest.mark.parametrize("name", parsers())
+def test_undamaged_input_is_read(name):
+    """Or else a reader that refused everything would pass the next test."""
+    parse, samples = parsers()[name]
+    assert [answers_or_refuses(parse, sample) for sample in samples] == [None] * len(samples)
+
+
+@pytest.mark.parametrize("name", parsers())
 @settings(max_examples=FUZZ_EXAMPLES)
 @given(st.randoms(use_true_random=True))
 def test_damaged_input(name, random):

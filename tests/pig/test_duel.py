@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from pygames import pig
 from pygames.pig._solved import roll_and_hold
 from tests.pig import twins
-from tests.support import memory_of, python
+from tests.support import memory_of, needs_two_vector_paths, python
 
 DUEL_FEATURES = ("turn_total", "score", "opponent")
 
@@ -139,6 +139,7 @@ def test_one_cache_keeps_the_objectives_apart():
     assert (cache.hits, cache.misses) == (2, 2)
 
 
+@needs_two_vector_paths
 def test_both_vector_paths_give_the_same_bits():
     code = (
         "from pygames import pig\n"

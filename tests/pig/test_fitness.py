@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pygames import pig
 from tests.pig import twins
-from tests.support import memory_of, python
+from tests.support import memory_of, needs_two_vector_paths, python
 
 pytestmark = pytest.mark.vector
 
@@ -49,6 +49,7 @@ def test_order_threads_and_cache_never_change_a_bit(max_bytes):
     assert cache.hits + cache.misses == 3 * len(genomes)
 
 
+@needs_two_vector_paths
 def test_the_vector_paths_give_the_same_bits():
     code = """
 import hashlib, numpy as np

@@ -83,7 +83,7 @@ class Die:
     def __init__(self, faces: DieLike, name: str | None = None) -> None:
         if name is not None and not isinstance(name, str):
             raise BadTypeError(f"name must be text or None, not {shown(name)}")
-        object.__setattr__(self, "faces", faces_of("the die", faces))
+        object.__setattr__(self, "faces", faces_of("faces", faces))
         object.__setattr__(self, "name", name)
 
     def __len__(self) -> int:

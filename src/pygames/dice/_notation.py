@@ -121,4 +121,4 @@ def parse(text: str) -> Die:
     try:
         return Die(parse_faces(faces), name)
     except ValueError as error:
-        raise BadValueError(f"cannot read the die {shown(text)}: {error}") from None
+        raise BadValueError(f"cannot read the text {shown(text)} as a die: {error}") from None
