@@ -45,12 +45,6 @@ def read_text(path: Path) -> str:
     raise BadValueError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252")
 
 
-def remove_drafts(path: Path) -> None:
-    """Clear what a killed writer left. Only for a caller that holds the file's lock."""
-    for draft in path.parent.glob(f".{path.name}.*.tmp"):
-        draft.unlink(missing_ok=True)
-
-
 def write_document(path: Path, kind: str, version: int, content: dict[str, Any]) -> None:
     document = {"format": kind, "version": version, **content}
     with replacing(path) as file:

@@ -10,7 +10,6 @@ from playwright.sync_api import sync_playwright
 
 from pygames import chopsticks
 from pygames.chopsticks import Rules, Value
-from pygames.chopsticks._page import page as html_of
 
 pytestmark = pytest.mark.browser
 
@@ -34,7 +33,7 @@ def open_page(browser):
     problems = []
 
     def open_page(rules):
-        Path("game.html").write_text(html_of(rules), "utf-8")
+        Path("game.html").write_text(chopsticks.page(rules), "utf-8")
         page = context.new_page()
         page.on("pageerror", lambda error: problems.append(error))
         page.on(

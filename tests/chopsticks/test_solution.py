@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from pygames import chopsticks
 from pygames.chopsticks import Rules, Value
 from pygames.chopsticks._rules import NAMED_RULES, SWITCHES
+from pygames.errors import InputError
 from tests.graph import twins
 from tests.support import memory_of
 
@@ -74,6 +75,12 @@ def test_random_rules_match_the_plain_solver(rules):
     for position in positions:
         assert (solution.value(position), solution.plies(position)) == expected[position]
         assert sorted(move.position for move in solution.moves(position)) == children[position]
+        ranked = solution.moves(position, best_first=True)
+        assert sorted(move.position for move in ranked) == children[position]
+        worth = [(move.value, -move.value * (move.plies or 0)) for move in ranked]
+        assert worth == sorted(worth, reverse=True)
+    assert len(solution) == len(positions)
+    assert expected[solution.longest_win()] == max(pair for pair in expected.values() if pair[0])
 
     reached, new = set(), {((1,) * rules.hands,) * 2}
     while new:
@@ -188,16 +195,16 @@ def test_a_large_table_takes_at_most_five_bytes_a_position(switches):
     ],
 )
 def test_bad_input_names_its_cause(call, message):
-    with pytest.raises((ValueError, TypeError), match=message):
+    with pytest.raises(InputError, match=message):
         call()
 
 
 def test_a_table_too_large_for_the_machine_is_refused(monkeypatch):
     monkeypatch.setattr("pygames._memory._capacity", lambda: 1e9)
-    with pytest.raises(ValueError, match=r"limit of 1\.0 GB"):
+    with pytest.raises(InputError, match=r"limit of 1\.0 GB"):
         chopsticks.solve(Rules(fingers=250))
 
 
 def test_a_table_cannot_be_given_other_rules():
-    with pytest.raises(ValueError, match="not solved for"):
+    with pytest.raises(InputError, match="not solved for"):
         replace(chopsticks.solve(), rules=Rules(fingers=100))

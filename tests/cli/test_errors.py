@@ -48,7 +48,7 @@ cli.main()
 
 
 def test_a_prompt_does_not_blame_the_answer_for_a_bug(run, monkeypatch):
-    monkeypatch.setattr("pygames.cli.nim._take", raising(ValueError("our bug")))
+    monkeypatch.setattr("pygames.cli.nim._commands._take", raising(ValueError("our bug")))
     with pytest.raises(ValueError, match="our bug"):
         run("nim", "play", stdin="1\n")
 

@@ -18,7 +18,7 @@ LONG_COMMANDS = [
     "dice simulate d6 d6 --throws 1000000000 --games 10000",
     "dice search --sides 6 --values 1..16 --count",
     "dice search --sides 6 --values 1..16 --length 12 --limit 100000",
-    "chopsticks solve --fingers 100..200",
+    "chopsticks solve --fingers 100..150",
     "chopsticks explain 1111 --fingers 150 --no-rollover --no-divisions",
     "sicherman 360",
     "sicherman 30 --dice 30",

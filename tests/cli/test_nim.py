@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from pygames import nim
 from tests.support import DATA, is_png, start
 
 MEMORY = Path("home/nim.json")
@@ -99,6 +100,23 @@ def test_a_damaged_file_is_set_aside(run, text):
         game = run("nim", "play", stdin=ONES)
         assert (game.status, game.err.count("\n"), games(run)) == (0, 1, 1)
         assert Path(f"{MEMORY}.damaged-{number}").read_text() == text
+
+
+def test_a_bug_in_reading_does_not_set_a_good_file_aside(run, monkeypatch):
+    store(changed())
+    monkeypatch.setattr(nim.Learner, "load", lambda path: int("our bug"))
+    with pytest.raises(ValueError, match="our bug"):
+        run("nim", "show")
+    assert MEMORY.read_text() == changed()
+
+
+def test_training_adds_to_what_is_known(run):
+    expected = nim.Learner()
+    for seed in (1, 2):
+        run("nim", "train", "--games", 3, "--seed", seed)
+        expected.train(3, rng=seed)
+    known = run("nim", "show", "--json").json
+    assert (known["q"], known["games"]) == (expected.q.tolist(), 6)
 
 
 def test_a_newer_file_is_left_untouched(run):

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pygames import graph
+from pygames.errors import InputError
 from pygames.graph import Value
 from tests.graph import twins
 from tests.support import ROOT
@@ -30,7 +31,7 @@ def assert_solves(solution, children, outcomes, name=int):
     for position, (value, plies) in expected.items():
         assert (solution.value(name(position)), solution.plies(name(position))) == (value, plies)
         if position in outcomes or not children[position]:
-            with pytest.raises(ValueError, match="finished"):
+            with pytest.raises(InputError, match="finished"):
                 solution.best_move(name(position))
         else:
             best = {name(child): child for child in children[position]}[
@@ -197,10 +198,10 @@ def test_faulty_rules_get_a_short_error(moves, outcome, kind, message):
     ],
 )
 def test_bad_arrays_are_refused(arguments, message):
-    with pytest.raises((ValueError, TypeError), match=message):
+    with pytest.raises(InputError, match=message):
         graph.solve_arrays(*arguments)
 
 
 def test_an_unreached_position_is_an_error():
-    with pytest.raises(ValueError, match="cannot be reached"):
+    with pytest.raises(InputError, match="cannot be reached"):
         graph.solve(3, count_down).value(4)

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pygames import nim
-from pygames.nim._grading import learning_curve, mastered_piles, right_takes
+from pygames.cli.nim._grading import learning_curve, mastered_piles, right_takes
+from pygames.errors import InputError
 from tests.nim import twins
 from tests.support import DATA
 
@@ -33,6 +34,16 @@ def test_it_starts_blank_and_breaks_ties_among_legal_takes():
     assert {learner.choose(10, rng=seed) for seed in range(40)} == {1, 2, 3}
     learner.q[:2, 1] = -1
     assert {learner.choose(2, rng=seed) for seed in range(40)} == {1, 2}
+    assert (learner.best_takes(10), learner.best_takes(2)) == ([1, 2, 3], [1, 2])
+
+
+def test_a_merge_keeps_what_either_has_proved():
+    first, second, both = nim.Learner(), nim.Learner(), nim.Learner()
+    for learner, takes in ((first, [3, 3, 1, 3]), (second, [3, 3, 2, 2])):
+        learner.learn(takes)
+        both.learn(takes)
+    first.merge(second)
+    assert (first.q.tolist(), first.games, second.games) == (both.q.tolist(), 2, 1)
 
 
 def test_it_learns_from_both_players_and_format_1_still_opens():
@@ -53,13 +64,20 @@ def test_it_learns_from_both_players_and_format_1_still_opens():
 )
 def test_a_bad_game_changes_nothing(takes):
     learner = nim.Learner()
-    with pytest.raises((ValueError, TypeError), match="takes"):
+    with pytest.raises(InputError, match="takes"):
         learner.learn(takes)
     assert (learner.games, learner.q.any()) == (0, False)
 
 
+def test_a_table_that_could_not_be_loaded_is_not_saved():
+    learner = nim.Learner()
+    learner.q[0, 0] = np.nan
+    with pytest.raises(InputError, match="finite"):
+        learner.save("saved.json")
+
+
 def test_99_in_100_learners_win_every_game_after_their_15th():
-    assert (1 - learning_curve(1000, 30, rng=0)[15:]).sum() <= 0.01
+    assert (1 - learning_curve(1000, 30, seed=0)[15:]).sum() <= 0.01
 
 
 @pytest.mark.parametrize("misere", [False, True])
@@ -107,7 +125,7 @@ def test_winning_moves_match_a_full_search(piles, takes, misere):
 
     legal = sorted(take for take in takes or () if take <= max(piles, default=0))
     if misere and legal and legal[-1] != len(legal) and sum(pile >= legal[0] for pile in piles) > 1:
-        with pytest.raises(ValueError, match="solved exactly only"):
+        with pytest.raises(InputError, match="solved exactly only"):
             nim.winning_moves(piles, takes, misere=misere)
     else:
         assert nim.winning_moves(piles, takes, misere=misere) == winners(tuple(piles))[0]
@@ -127,6 +145,9 @@ def test_known_values():
         (lambda: nim.Learner(0), "sticks"),
         (lambda: nim.Learner(10**6, 10**3), "limit"),
         (lambda: nim.Learner().choose(11), "pile"),
+        (lambda: nim.Learner().best_takes(0), "pile"),
+        (lambda: nim.Learner().merge(nim.Learner(misere=True)), "other must play the same game"),
+        (lambda: nim.Learner().merge(nim.Learner(max_take=1)), "other must play the same game"),
         (lambda: nim.grundy(10**12, [1]), "limit"),
         (lambda: nim.grundy(5, [0]), "takes"),
         (lambda: nim.winning_moves([-1]), "piles"),
@@ -134,5 +155,5 @@ def test_known_values():
     ],
 )
 def test_bad_input_names_its_cause(call, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         call()

@@ -24,20 +24,51 @@ NAMED_RULES: dict[str, dict[str, Any]] = {
     "swaps": {**_STANDARD, "swaps": True},
     "sudden-death": {**_STANDARD, "sudden_death": True},
 }
+RULE_NAMES = tuple(NAMED_RULES)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """A hand holds 0 (dead) to `fingers - 1`, and all start at 1.
+    """The rules of one playground. A hand holds 0 (dead) to ``fingers - 1``.
 
-    rollover: a tapped hand counts modulo `fingers`; otherwise reaching `fingers` kills it.
-    transfers, divisions: a split may start from two live hands; from one.
-    suicide: a split may leave a hand dead.
-    wrap_splits: a split may give a hand `fingers` or more, which counts modulo `fingers`.
-    swaps: exchanging two unequal live hands is a move.
-    self_taps: a hand may tap another of its own.
-    misere: the player who is out wins.
-    sudden_death: a player with one finger left is out too.
+    A turn is a tap, which adds a live hand's fingers to a live hand of the opponent, or a split,
+    in which two of one's own hands share their total anew. A player with no fingers is out.
+
+    Parameters
+    ----------
+    fingers : int, default 5
+        The count that kills a hand, from 2 to 1,000,000. `solve` has a lower limit.
+    hands : int, default 2
+        Hands a player, from 2 to 4.
+    rollover : bool, default True
+        A tapped hand counts modulo `fingers`; otherwise reaching `fingers` kills it.
+    transfers : bool, default True
+        A split may start from two live hands.
+    divisions : bool, default True
+        A split may start from one live hand.
+    suicide : bool, default True
+        A split may leave a hand dead.
+    wrap_splits : bool, default True
+        A split may give a hand `fingers` or more, which counts modulo `fingers`.
+    swaps : bool, default False
+        Exchanging two unequal live hands is a move.
+    self_taps : bool, default False
+        A hand may tap another of its own side.
+    misere : bool, default False
+        The player who is out wins.
+    sudden_death : bool, default False
+        A player with one finger left is out too.
+
+    Raises
+    ------
+    ValueError, TypeError
+        If a count is not a whole number in its range, or a switch is not True or False.
+
+    Examples
+    --------
+    >>> rules = Rules(rollover=False, wrap_splits=False)
+    >>> solve(rules).value(rules.start)
+    <Value.LOSS: -1>
     """
 
     fingers: int = 5
@@ -60,9 +91,110 @@ class Rules:
 
     @classmethod
     def named(cls, name: str) -> Self:
-        """One of original, standard, cutoff, misere, suicide, swaps and sudden-death."""
+        """Look up a well-known set of rules.
+
+        Parameters
+        ----------
+        name : str
+            One of `RULE_NAMES`. "original" is the defaults, and "standard" has neither `suicide`
+            nor `wrap_splits`. "cutoff" is standard without `rollover`. "misere", "suicide",
+            "swaps" and "sudden-death" are standard with that switch on.
+
+        Returns
+        -------
+        Rules
+            For two hands of five fingers; `dataclasses.replace` changes that.
+
+        Raises
+        ------
+        ValueError
+            If no rules have that name.
+
+        Examples
+        --------
+        >>> Rules.named("standard") == Rules(suicide=False, wrap_splits=False)
+        True
+        """
         key = name.lower().replace("_", "-") if isinstance(name, str) else name
         return cls(**NAMED_RULES[one_of("the name of the rules", key, NAMED_RULES)])
+
+    @property
+    def start(self) -> Position:
+        """The first position of a game: one finger on every hand."""
+        return (1,) * self.hands, (1,) * self.hands
+
+    def position(self, position: PositionLike) -> Position:
+        """Read and check a position, without solving the game.
+
+        Parameters
+        ----------
+        position : str or pair of sequences of int
+            The mover's hands, then the opponent's: ``((1, 1), (2, 3))``, "1123" or "1,1/2,3".
+
+        Returns
+        -------
+        tuple of two tuples of int
+            The mover's hands and the opponent's, each in rising order.
+
+        Raises
+        ------
+        ValueError, TypeError
+            If `position` does not give each player `hands` hands of 0 to ``fingers - 1``.
+
+        Examples
+        --------
+        >>> Rules().position("1132")
+        ((1, 1), (2, 3))
+        """
+        sides = _read(position, self.hands) if isinstance(position, str) else position
+        mover, opponent = (
+            tuple(
+                sorted(
+                    whole("each hand of a position", hand, 0, self.fingers - 1)
+                    for hand in items("each side of a position", side, self.hands, least=self.hands)
+                )
+            )
+            for side in items("position", sides, 2, least=2)
+        )
+        return mover, opponent
+
+    def describe(self) -> str:
+        """Put the rules in words, for a player.
+
+        Returns
+        -------
+        str
+            A sentence a line.
+
+        Examples
+        --------
+        >>> print(Rules(transfers=False, divisions=False, rollover=False).describe())
+        Tap a hand of your opponent to add your hand's fingers to it.
+        A hand that reaches 5 is dead.
+        A player with no fingers left loses.
+        """
+        limit = self.fingers
+        beyond = f"counts on from 0, so exactly {limit} kills it" if self.rollover else "is dead"
+        own = ", or another of your own," if self.self_taps else ""
+        lines = [
+            f"Tap a hand of your opponent{own} to add your hand's fingers to it.",
+            f"A hand that reaches {limit} {beyond}.",
+        ]
+        if self.transfers or self.divisions:
+            source = "two hands" if self.divisions else "two live hands"
+            source = source if self.transfers else "a live hand and a dead one"
+            lines.append(
+                f"Or split: share the fingers of {source} anew, "
+                f"which may {'' if self.suicide else 'not '}leave a hand dead."
+            )
+            if self.wrap_splits:
+                lines.append(f"A share of {limit} or more counts on from 0.")
+        if self.swaps:
+            lines.append("Or swap two unequal live hands.")
+        out = "at most one finger" if self.sudden_death else "no fingers"
+        return "\n".join(
+            [*lines, f"A player with {out} left {'wins' if self.misere else 'loses'}."]
+        )
 
 
 SWITCHES = tuple(field.name for field in fields(Rules) if field.type is bool)
@@ -81,10 +213,6 @@ def check_size(rules: Rules, limit: int = MAX_POSITIONS, what: str = "a table") 
         )
 
 
-def start_of(rules: Rules) -> Position:
-    return (1,) * rules.hands, (1,) * rules.hands
-
-
 def _read(text: str, hands: int) -> list[list[int]]:
     parts = [re.findall(r"\d{1,9}", part) for part in re.split(r"[/|]", text)]
     if sum(map(len, parts)) != 2 * hands and "," not in text:  # a digit a hand
@@ -100,43 +228,5 @@ def _read(text: str, hands: int) -> list[list[int]]:
     return [list(map(int, part)) for part in parts]
 
 
-def checked_position(position: PositionLike, rules: Rules) -> Position:
-    sides = _read(position, rules.hands) if isinstance(position, str) else position
-    mover, opponent = (
-        tuple(
-            sorted(
-                whole("each hand of a position", hand, 0, rules.fingers - 1)
-                for hand in items("each side of a position", side, rules.hands, least=rules.hands)
-            )
-        )
-        for side in items("position", sides, 2, least=2)
-    )
-    return mover, opponent
-
-
 def position_text(position: Position) -> str:
     return "/".join(",".join(map(str, side)) for side in position)
-
-
-def in_words(rules: Rules) -> list[str]:
-    """The rules, for a player."""
-    limit = rules.fingers
-    beyond = f"counts on from 0, so exactly {limit} kills it" if rules.rollover else "is dead"
-    own = ", or another of your own," if rules.self_taps else ""
-    lines = [
-        f"Tap a hand of your opponent{own} to add your hand's fingers to it.",
-        f"A hand that reaches {limit} {beyond}.",
-    ]
-    if rules.transfers or rules.divisions:
-        source = "two hands" if rules.divisions else "two live hands"
-        source = source if rules.transfers else "a live hand and a dead one"
-        lines.append(
-            f"Or split: share the fingers of {source} anew, "
-            f"which may {'' if rules.suicide else 'not '}leave a hand dead."
-        )
-        if rules.wrap_splits:
-            lines.append(f"A share of {limit} or more counts on from 0.")
-    if rules.swaps:
-        lines.append("Or swap two unequal live hands.")
-    out = "at most one finger" if rules.sudden_death else "no fingers"
-    return [*lines, f"A player with {out} left {'wins' if rules.misere else 'loses'}."]

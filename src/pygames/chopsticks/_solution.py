@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pygames._arrays import Words, frozen
-from pygames._checks import Progress, instance, progress
+from pygames._checks import Progress, flag, instance, progress
 from pygames._core.chopsticks_solve import Board
 from pygames._memory import check_fits
 from pygames._random import Seed, generator
@@ -21,10 +21,8 @@ from pygames.chopsticks._rules import (
     Rules,
     Side,
     check_size,
-    checked_position,
     position_count,
     position_text,
-    start_of,
 )
 from pygames.errors import BadValueError
 from pygames.graph._value import Value, appeal, plies_in, value_in
@@ -65,8 +63,24 @@ class Action(NamedTuple):
 
 @dataclass(frozen=True)
 class Move:
-    """A move to `position` (next mover first), its `value` for the player who makes it, and the
-    `plies` to the end, itself included (None for a draw)."""
+    """A legal move, and where it leads under perfect play.
+
+    Attributes
+    ----------
+    position : tuple of two tuples of int
+        The position that it leaves, next mover first.
+    value : Value
+        The result for the player who makes the move.
+    plies : int or None
+        Half-moves to the end, this one included; None for a draw.
+    description : str
+        The move in words, such as "split 1,3 into 2,2".
+
+    Examples
+    --------
+    >>> solve().best_move("1104").description
+    'tap 4 with 1, killing it'
+    """
 
     position: Position
     value: Value
@@ -93,9 +107,17 @@ class Sides:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution:
-    """Every position under `rules`, reachable or not.
+    """The value of each of ``len(solution)`` positions, reachable or not. `solve` makes it.
 
-    A position is (mover's hands, opponent's hands), or text such as "1123" or "1,1/12,30".
+    Attributes
+    ----------
+    rules : Rules
+        The rules that were solved.
+
+    Examples
+    --------
+    >>> solve()
+    Solution(225 positions; the start is a draw)
     """
 
     rules: Rules
@@ -105,45 +127,179 @@ class Solution:
         if self._cells.size != position_count(self.rules):
             raise BadValueError("this table was not solved for these rules; call solve with them")
 
+    def __len__(self) -> int:
+        return self._cells.size
+
     def __repr__(self) -> str:
-        start = self.value(start_of(self.rules)).name.lower()
-        return f"Solution({self._cells.size:,} positions; the start is a {start})"
+        start = self.value(self.rules.start).name.lower()
+        return f"Solution({len(self):,} positions; the start is a {start})"
 
     def __reduce__(self) -> tuple[type[Self], tuple[Rules, Words]]:
         return type(self), (self.rules, self._cells)
 
     def value(self, position: PositionLike) -> Value:
-        """The result of perfect play, for the player to move."""
+        """Give the result of perfect play from a position.
+
+        Parameters
+        ----------
+        position : str or pair of sequences of int
+            The mover's hands, then the opponent's: ``((1, 1), (2, 3))``, "1123" or "1,1/2,3".
+
+        Returns
+        -------
+        Value
+            For the player to move. Endless play is a draw.
+
+        Raises
+        ------
+        ValueError, TypeError
+            If `position` does not give each player `hands` hands of 0 to ``fingers - 1``.
+
+        Examples
+        --------
+        >>> solve().value("0103")
+        <Value.LOSS: -1>
+        """
         return value_in(self._cell(*self._numbers(position)))
 
     def plies(self, position: PositionLike) -> int | None:
-        """Half-moves to the end when the winner hurries and the loser stalls; None for a draw."""
+        """Count the half-moves to the end, when the winner hurries and the loser stalls.
+
+        Parameters
+        ----------
+        position : str or pair of sequences of int
+            The mover's hands, then the opponent's: ``((1, 1), (2, 3))``, "1123" or "1,1/2,3".
+
+        Returns
+        -------
+        int or None
+            0 if the game is over, and None for a draw.
+
+        Raises
+        ------
+        ValueError, TypeError
+            If `position` does not give each player `hands` hands of 0 to ``fingers - 1``.
+
+        Examples
+        --------
+        >>> solve().plies("0103")
+        2
+        """
         return plies_in(self._cell(*self._numbers(position)))
 
-    def moves(self, position: PositionLike) -> list[Move]:
-        """One move for each position that can follow; none if the game is over."""
-        return list(map(self._move, self._distinct(*self._numbers(position))))
+    def moves(self, position: PositionLike, *, best_first: bool = False) -> list[Move]:
+        """List the moves from a position.
+
+        Parameters
+        ----------
+        position : str or pair of sequences of int
+            The mover's hands, then the opponent's: ``((1, 1), (2, 3))``, "1123" or "1,1/2,3".
+        best_first : bool, default False
+            Sort them as `best_move` ranks them.
+
+        Returns
+        -------
+        list of Move
+            One for each position that can follow; none if the game is over.
+
+        Raises
+        ------
+        ValueError, TypeError
+            If `position` does not give each player `hands` hands of 0 to ``fingers - 1``.
+
+        Examples
+        --------
+        >>> [move.description for move in solve().moves("1104", best_first=True)]
+        ['tap 4 with 1, killing it', 'split 1,1 into 0,2']
+        """
+        actions = self._distinct(*self._numbers(position))
+        if flag("best_first", best_first):
+            actions.sort(
+                key=lambda action: self._merit(action.mover, action.opponent), reverse=True
+            )
+        return list(map(self._move, actions))
 
     def best_move(self, position: PositionLike, *, rng: Seed = None) -> Move:
-        """The quickest win; or else the draw that leaves the opponent most losing moves; or else
-        the slowest loss. Ties are broken at random."""
+        """Choose a move as the perfect bot does.
+
+        Parameters
+        ----------
+        position : str or pair of sequences of int
+            The mover's hands, then the opponent's: ``((1, 1), (2, 3))``, "1123" or "1,1/2,3".
+        rng : int or numpy.random.Generator, optional
+            Breaks ties. None draws a fresh seed.
+
+        Returns
+        -------
+        Move
+            The quickest win; or else the draw that leaves the opponent most losing moves; or else
+            the slowest loss.
+
+        Raises
+        ------
+        ValueError, TypeError
+            If `position` is finished or is not one of these rules, or `rng` is not a seed.
+
+        Examples
+        --------
+        >>> solve().best_move("1104").position
+        ((0, 0), (1, 1))
+        """
         best = self._best(*self._numbers(position))
         if not best:
-            text = position_text(checked_position(position, self.rules))
+            text = position_text(self.rules.position(position))
             raise BadValueError(f"position {text} is finished, so it has no best move")
         return self._move(best[generator(rng).integers(len(best))])
 
     def counts(self, *, on_progress: Progress | None = None) -> tuple[int, int, int]:
-        """(wins, losses, draws) among the positions reachable from the start, finished ones too."""
-        start, _ = self._numbers(start_of(self.rules))
+        """Count the positions that can be reached from the start, finished ones too.
+
+        Parameters
+        ----------
+        on_progress : function(done, total), optional
+            Called with the positions visited. `total` is None until the last call.
+
+        Returns
+        -------
+        wins, losses, draws : int
+            How many have each value for the player to move.
+
+        Raises
+        ------
+        TypeError
+            If `on_progress` cannot be called.
+
+        Examples
+        --------
+        >>> solve().counts()
+        (87, 35, 100)
+        """
+        start, _ = self._numbers(self.rules.start)
         return self._sides.board.count_reachable(start, self._cells, progress(on_progress))
+
+    def longest_win(self) -> Position:
+        """Find a won position, reachable or not, whose win takes the most plies.
+
+        Returns
+        -------
+        tuple of two tuples of int
+            The hands of the mover, who wins, and of the opponent.
+
+        Examples
+        --------
+        >>> solution = solve()
+        >>> solution.plies(solution.longest_win())
+        25
+        """
+        opponent, mover = divmod(int(self._cells.argmax()), len(self._cells))
+        return self._position(mover, opponent)
 
     @cached_property
     def _sides(self) -> Sides:
         return Sides(self.rules)
 
     def _numbers(self, position: PositionLike) -> tuple[int, int]:
-        mover, opponent = map(self._sides.board.number, checked_position(position, self.rules))
+        mover, opponent = map(self._sides.board.number, self.rules.position(position))
         return mover, opponent
 
     def _position(self, mover: int, opponent: int) -> Position:
@@ -151,10 +307,6 @@ class Solution:
 
     def _cell(self, mover: int, opponent: int) -> int:
         return self._cells.item(opponent, mover)
-
-    def _longest_win(self) -> Position:
-        opponent, mover = divmod(int(self._cells.argmax()), len(self._cells))
-        return self._position(mover, opponent)
 
     def _actions(self, mover: int, opponent: int) -> list[Action]:
         return list(map(Action._make, self._sides.board.moves(mover, opponent)))
@@ -198,6 +350,32 @@ class Solution:
 def solve(rules: Rules = ORIGINAL_RULES, *, on_progress: Progress | None = None) -> Solution:
     """Solve every position, by working back from the finished ones.
 
+    Parameters
+    ----------
+    rules : Rules, default Rules()
+        They may make up to 2**30 positions: 255 fingers on two hands, 57 on three, 28 on four.
+    on_progress : function(done, total), optional
+        Called with the positions found to be won or lost. `total` is None until the last call.
+
+    Returns
+    -------
+    Solution
+        Every position's value and best moves, in 4 bytes a position.
+
+    Raises
+    ------
+    ValueError
+        If the positions are past the limit, or more than this machine's memory holds.
+    TypeError
+        If `rules` is not a `Rules`, or `on_progress` cannot be called.
+
+    Notes
+    -----
+    Hands have no order, so there are ``comb(fingers + hands - 1, hands) ** 2`` positions. One is
+    won if some move leaves a lost one, and lost if every move leaves a won one. The rest are draws.
+
+    Examples
+    --------
     >>> solve(Rules.named("standard")).counts()
     (25, 17, 162)
     """

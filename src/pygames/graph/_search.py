@@ -53,12 +53,47 @@ def solve(
     max_positions: int = 20_000_000,
     on_progress: Progress | None = None,
 ) -> Solution:
-    """Solve every position that can be reached from `start`. Positions are ints below 2**63.
+    """Solve every position that can be reached from `start`, in a game of alternate moves.
 
-    `moves(position)` yields the positions that the player to move can make. `outcome(position)`
-    is 1, 0 or -1 for that player if the game is over, and otherwise None. No outcome and no move
-    is a loss. Numba compiles both, so a helper that they call needs `@numba.njit`.
+    Numba compiles `moves` and `outcome`. So they must keep to numbers, tuples and NumPy arrays,
+    and a helper that they call needs ``@numba.njit``.
 
+    Parameters
+    ----------
+    start : int
+        The first position. A position is an int from 0 to 2**63 - 1, seen from the mover's side.
+    moves : function(position)
+        Yields the positions that the player to move can make, up to a million.
+    outcome : function(position), optional
+        Returns 1, 0 or -1 for the player to move if the game is over, and otherwise None. A
+        position with no outcome and no move is a loss.
+    max_positions : int, default 20,000,000
+        Give up past this many positions; at most 2**30. Allow 40 bytes a position and 8 a move.
+    on_progress : function(done, total), optional
+        Called with the positions whose moves are listed. `total` is None until the last call.
+
+    Returns
+    -------
+    Solution
+        For the positions that can be reached.
+
+    Raises
+    ------
+    ValueError
+        If a number is out of range, the game is past a limit or this machine's memory, or a
+        function draws random numbers or gives a value out of range.
+    TypeError
+        If an argument is of the wrong type, or a function cannot be compiled or gives no ints.
+    Exception
+        Whatever `moves` or `outcome` raises, with a note of the position.
+
+    Notes
+    -----
+    Retrograde analysis: a position is won if some move leaves a lost one, and lost if every move
+    leaves a won one. The rest are draws, so cycles are allowed. The time is linear in the moves.
+
+    Examples
+    --------
     >>> def moves(pile):
     ...     for take in range(1, min(pile, 3) + 1):
     ...         yield pile - take

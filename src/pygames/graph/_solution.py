@@ -20,7 +20,13 @@ PLAYING = 2  # the outcome of a position that is not finished
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution:
-    """The value of each of `len(solution)` positions, and how to attain it."""
+    """The value of each of ``len(solution)`` positions. `solve` and `solve_arrays` make it.
+
+    Examples
+    --------
+    >>> solve_arrays([0, 1, 2, 2], [1, 2])
+    Solution(3 positions)
+    """
 
     _indptr: Ints
     _indices: Words
@@ -36,15 +42,78 @@ class Solution:
         return f"Solution({len(self):,} positions)"
 
     def value(self, position: int) -> Value:
-        """The result of perfect play, for the player to move."""
+        """Give the result of perfect play from a position.
+
+        Parameters
+        ----------
+        position : int
+            A position of the solved game.
+
+        Returns
+        -------
+        Value
+            For the player to move. Endless play is a draw.
+
+        Raises
+        ------
+        ValueError, TypeError
+            If `position` is not one of the solved game.
+
+        Examples
+        --------
+        >>> solve_arrays([0, 1, 2, 2], [1, 2]).value(1)
+        <Value.WIN: 1>
+        """
         return value_in(int(self._cells[self._number(position)]))
 
     def plies(self, position: int) -> int | None:
-        """Half-moves to the end when the winner hurries and the loser stalls; None for a draw."""
+        """Count the half-moves to the end, when the winner hurries and the loser stalls.
+
+        Parameters
+        ----------
+        position : int
+            A position of the solved game.
+
+        Returns
+        -------
+        int or None
+            None for a draw, even a finished one; otherwise 0 if the game is over.
+
+        Raises
+        ------
+        ValueError, TypeError
+            If `position` is not one of the solved game.
+
+        Examples
+        --------
+        >>> solve_arrays([0, 1, 2, 2], [1, 2]).plies(0)
+        2
+        """
         return plies_in(int(self._cells[self._number(position)]))
 
     def best_move(self, position: int) -> int:
-        """The position to move to: the quickest win, or else a draw, or else the slowest loss."""
+        """Choose the quickest win, or else a draw, or else the slowest loss.
+
+        Parameters
+        ----------
+        position : int
+            A position of the solved game.
+
+        Returns
+        -------
+        int
+            The position to move to. Of equally good moves, it is the first that the game lists.
+
+        Raises
+        ------
+        ValueError, TypeError
+            If `position` is finished, or is not one of the solved game.
+
+        Examples
+        --------
+        >>> solve_arrays([0, 2, 3, 3], [1, 2, 2]).best_move(0)
+        2
+        """
         number = self._number(position)
         if self._outcomes[number] != PLAYING:
             raise BadValueError(f"position {position} is finished, so it has no best move")
@@ -94,11 +163,37 @@ def solve_arrays(
     *,
     on_progress: Progress | None = None,
 ) -> Solution:
-    """Solve a graph in which position p may move to indices[indptr[p]:indptr[p + 1]].
+    """Solve a game given as a graph in CSR form, as `scipy.sparse` keeps one.
 
-    `outcomes` gives the value of finished positions; any other with no move is a loss.
+    Parameters
+    ----------
+    indptr : 1-D array of int
+        Position p may move to ``indices[indptr[p]:indptr[p + 1]]``. It rises from 0 to
+        ``len(indices)``, and has one entry more than there are positions.
+    indices : 1-D array of int
+        The position that each move leaves to the other player.
+    outcomes : mapping of int to Value, optional
+        The value of finished positions, for the player to move; their moves are ignored. Any other
+        position with no move is a loss.
+    on_progress : function(done, total), optional
+        Called with the positions found to be won or lost. `total` is None until the last call.
 
-    >>> solve_arrays([0, 1, 2, 2], [1, 2]).value(0)
+    Returns
+    -------
+    Solution
+        For positions 0 to ``len(indptr) - 2``.
+
+    Raises
+    ------
+    ValueError
+        If the arrays are not such a graph, it has 2**30 positions or moves or more, or `outcomes`
+        has a position or a value out of range.
+    TypeError
+        If an array is not a 1-D array of ints, or another argument is of the wrong type.
+
+    Examples
+    --------
+    >>> solve_arrays([0, 1, 2, 2], [1, 2]).value(0)  # 0 -> 1 -> 2, which has no move
     <Value.LOSS: -1>
     """
     starts = _whole_numbers("indptr", indptr, MAX_POSITIONS).astype(np.int64)

@@ -7,7 +7,22 @@ MAX_POSITIONS = 2**30
 
 
 class Value(IntEnum):
-    """The result of perfect play, for the player to move."""
+    """The result of perfect play, for the player to move.
+
+    Attributes
+    ----------
+    WIN : 1
+        The mover can force a win.
+    DRAW : 0
+        Neither player can: the game ends level, or never ends.
+    LOSS : -1
+        The opponent can force a win.
+
+    Examples
+    --------
+    >>> Value(-Value.WIN)  # the same result, for the opponent
+    <Value.LOSS: -1>
+    """
 
     WIN = 1
     DRAW = 0

@@ -44,8 +44,35 @@ def _table(limit: int, takes: list[int], misere: bool, on_progress: Progress) ->
 
 
 def grundy(limit: int, takes: Iterable[int], *, on_progress: Progress | None = None) -> Ints:
-    """The Grundy values of piles 0 to `limit`, when a move removes one of `takes`.
+    """Tabulate the Grundy values of a subtraction game.
 
+    Parameters
+    ----------
+    limit : int
+        The largest pile, from 0 to 10**8.
+    takes : iterable of int
+        What a move may remove: up to 100,000 numbers, each at least 1.
+    on_progress : function(done, total), optional
+        Called with the piles done, of ``limit + 1``.
+
+    Returns
+    -------
+    ndarray of int64, shape (limit + 1,)
+        The value of each pile from 0 up.
+
+    Raises
+    ------
+    ValueError, TypeError
+        If a number is not whole or is out of range, `takes` is empty, or `limit` times the number
+        of takes is past 10**11.
+
+    Notes
+    -----
+    A pile's value is the least number from 0 up that no move from it reaches as a value. When the
+    last move wins, the mover loses just if the piles' values XOR to 0 (Sprague and Grundy).
+
+    Examples
+    --------
     >>> grundy(8, [1, 3, 4]).tolist()
     [0, 1, 0, 1, 2, 3, 2, 0, 1]
     """
@@ -78,13 +105,45 @@ def winning_moves(
     misere: bool = False,
     on_progress: Progress | None = None,
 ) -> list[tuple[int, int]]:
-    """Every (pile index, take) that wins. A move takes one of `takes`, or by default any number.
+    """List every move that wins against perfect play.
 
-    The last player to move wins or, in `misere`, loses. Misere play over several piles is solved
-    only if `takes` is None or 1 to some number.
+    Parameters
+    ----------
+    piles : iterable of int
+        The sticks in each of up to 100,000 piles, which may be of any size.
+    takes : iterable of int, optional
+        What a move may remove from one pile. By default, any number.
+    misere : bool, default False
+        The last player to move loses, instead of winning.
+    on_progress : function(done, total), optional
+        Called with the piles done in a table of Grundy values, and its size. It starts again if a
+        longer table is needed. Takes of any number, or of 1 to some number, need no table.
 
+    Returns
+    -------
+    list of (int, int)
+        Each (index of the pile, take), in order. It is empty if no move wins, or none is left.
+
+    Raises
+    ------
+    ValueError
+        If a number is out of range; or, for takes other than 1 to some number, if misere play has
+        several piles to move in, piles times takes is past 10**7, or a pile is past the limits of
+        `grundy` and the values do not repeat within them.
+    TypeError
+        If an argument is of the wrong type.
+
+    Notes
+    -----
+    A move wins if it leaves Grundy values that XOR to 0. In misere Nim, once no pile would be above
+    1, it must leave an odd number of ones instead (Bouton's rule).
+
+    Examples
+    --------
     >>> winning_moves([3, 4, 5])
     [(0, 2)]
+    >>> winning_moves([10**18], takes=[1, 3, 4])
+    [(0, 1)]
     """
     sizes = [whole("each of piles", pile, 0) for pile in items("piles", piles, MAX_PILES, least=0)]
     misere, report, largest = flag("misere", misere), progress(on_progress), max(sizes, default=0)

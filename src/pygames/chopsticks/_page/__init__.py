@@ -2,11 +2,10 @@
 
 import json
 from functools import cache
-from importlib.resources import files
 from string import Template
 
-from pygames._checks import Progress, progress
-from pygames.chopsticks._rules import Rules, check_size, in_words, start_of
+from pygames._checks import Progress, instance, progress
+from pygames.chopsticks._rules import ORIGINAL_RULES, Rules, check_size
 from pygames.chopsticks._solution import Solution, solve
 from pygames.graph._value import plies_in, value_in
 
@@ -19,7 +18,7 @@ def _table(solution: Solution, on_progress: Progress) -> list[object]:
     A move is [kind, first, second, new first, new second, next position, whether the bot plays it].
     """
     merit = cache(solution._merit)
-    queue = [solution._numbers(start_of(solution.rules))]
+    queue = [solution._numbers(solution.rules.start)]
     numbers = {queue[0]: 0}
     table: list[object] = []
     for position in queue:
@@ -37,11 +36,39 @@ def _table(solution: Solution, on_progress: Progress) -> list[object]:
     return table
 
 
-def page(rules: Rules, on_progress: Progress | None = None) -> str:
-    check_size(rules, MAX_PAGE_POSITIONS, "a page")
+def page(rules: Rules = ORIGINAL_RULES, *, on_progress: Progress | None = None) -> str:
+    """Make a web page on which to play the perfect bot. It needs no network and no other file.
+
+    Parameters
+    ----------
+    rules : Rules, default Rules()
+        They may make up to 20,000 positions: 16 fingers on two hands, 8 on three, 6 on four.
+    on_progress : function(done, total), optional
+        Called with the positions written. `total` is None.
+
+    Returns
+    -------
+    str
+        The HTML, to be saved as UTF-8.
+
+    Raises
+    ------
+    ValueError
+        If the positions are past the limit.
+    TypeError
+        If `rules` is not a `Rules`, or `on_progress` cannot be called.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> size = Path("game.html").write_text(page(Rules.named("cutoff")), "utf-8")
+    """
+    from importlib.resources import files
+
+    check_size(instance("rules", rules, Rules), MAX_PAGE_POSITIONS, "a page")
     game = {
-        "start": start_of(rules)[0],
-        "rules": in_words(rules),
+        "start": rules.start[0],
+        "rules": rules.describe().splitlines(),
         "positions": _table(solve(rules), progress(on_progress)),
     }
     html, style, script = (

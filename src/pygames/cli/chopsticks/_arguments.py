@@ -3,19 +3,21 @@
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import wraps
 from typing import Annotated, Any
 
 import typer
 
 from pygames import chopsticks
-from pygames._checks import shown
-from pygames.chopsticks import Rules, Value
-from pygames.chopsticks._rules import NAMED_RULES, SWITCHES, check_size
-from pygames.cli._terminal import progress_bar
+from pygames.chopsticks import RULE_NAMES, Rules, Value
+from pygames.cli._terminal import progress_bar, shown
 from pygames.errors import BadValueError
 
+Side = tuple[int, ...]
+Position = tuple[Side, Side]
+
+SWITCHES = [field.name for field in fields(Rules) if isinstance(field.default, bool)]
 SWITCH_HELP = {
     "rollover": "A tapped hand wraps round instead of dying.",
     "transfers": "Split from two live hands.",
@@ -36,36 +38,35 @@ def _option(name: str, kind: Any, default: object, **option: Any) -> inspect.Par
     )
 
 
-def _variants(name: str, fingers: str, changes: dict[str, Any]) -> list[Rules]:
-    rules = replace(
-        Rules.named(name), **{key: value for key, value in changes.items() if value is not None}
-    )
+def _finger_counts(fingers: str) -> range:
     span = re.fullmatch(r"(\d{1,9})(?:(?:\.\.|-)(\d{1,9}))?", fingers.strip())
     if not span:
         raise BadValueError(
             f"--fingers must be a number, or a range such as 3..10, not {shown(fingers)}"
         )
     least, most = sorted((int(span[1]), int(span[2] or span[1])))
-    check_size(replace(rules, fingers=most))
-    return [replace(rules, fingers=count) for count in range(least, most + 1)]
+    return range(least, most + 1)
 
 
 def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Fill the first parameter from options: `rules`, or `variants` for a range of fingers."""
-    first, *own = inspect.signature(command).parameters.values()
-    ranged = first.name == "variants"
+    """Fill `rules` from options, and `finger_counts` for a command that takes a range."""
+    declared = inspect.signature(command).parameters
+    own = [declared[name] for name in declared if name not in ("rules", "finger_counts")]
+    ranged = "finger_counts" in declared
 
     @wraps(command)
     def wrapper(rules: str, fingers: str, **options: Any) -> None:
-        variants = _variants(
-            rules, fingers, {name: options.pop(name) for name in ("hands", *SWITCHES)}
-        )
-        if len(variants) > 1 and not ranged:
+        named, counts = Rules.named(rules), _finger_counts(fingers)
+        given = {name: options.pop(name) for name in ("hands", *SWITCHES)}
+        changes = {name: value for name, value in given.items() if value is not None}
+        if ranged:
+            options["finger_counts"] = counts
+        elif len(counts) > 1:
             raise BadValueError(f"only solve takes a range of --fingers, such as {fingers}")
-        command(variants if ranged else variants[0], **options)
+        command(replace(named, fingers=counts[0], **changes), **options)
 
     shared = [
-        _option("rules", str, "original", metavar="NAME", help=", ".join(NAMED_RULES) + "."),
+        _option("rules", str, "original", metavar="NAME", help=", ".join(RULE_NAMES) + "."),
         _option(
             "fingers",
             str,

@@ -4,14 +4,14 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
+import numpy as np
 import typer
 
-from pygames._random import generator
+from pygames import chopsticks
 from pygames.chopsticks import Move, Rules, Solution, Value
-from pygames.chopsticks._rules import Position, Side, in_words, start_of
 from pygames.cli._options import Json, Seed, writable
 from pygames.cli._terminal import ask, print_json, progress_bar
-from pygames.cli.chopsticks._arguments import solved, verdict
+from pygames.cli.chopsticks._arguments import Position, Side, solved, verdict
 from pygames.errors import BadValueError
 from pygames.files import replacing
 
@@ -60,9 +60,9 @@ def play(
     seed: Seed = None,
 ) -> None:
     """Play against the perfect bot."""
-    solution, rng = solved(rules), generator(seed)
-    states: list[State] = [(start_of(rules), first == "you")]
-    print("\n".join(in_words(rules)))
+    solution, rng = solved(rules), np.random.default_rng(seed)
+    states: list[State] = [(rules.start, first == "you")]
+    print(rules.describe())
     print(f"Answer with a move's number, or hint, undo or quit. (Seed {seed}.)")
     while not (ending := _ending(solution, states)):
         position, yours = states[-1]
@@ -100,10 +100,8 @@ def page(
     json: Json = False,
 ) -> None:
     """Write the game as one HTML file that works offline."""
-    from pygames.chopsticks._page import page as html_of
-
     with progress_bar("Positions") as on_progress:
-        html = html_of(rules, on_progress).encode()
+        html = chopsticks.page(rules, on_progress=on_progress).encode()
     with replacing(out) as file:
         file.write(html)
     if json:

@@ -1,22 +1,18 @@
 """`pygames chopsticks solve` and `explain`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 import typer
 
 from pygames.chopsticks import Rules, Solution, Value
-from pygames.chopsticks._rules import (
-    Position,
-    checked_position,
-    in_words,
-    position_count,
-    position_text,
-    start_of,
-)
 from pygames.cli._options import Json
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.chopsticks._arguments import solved, verdict
+from pygames.cli.chopsticks._arguments import Position, solved, verdict
+
+
+def _text(position: Position) -> str:
+    return "/".join(",".join(map(str, side)) for side in position)
 
 
 def _line(solution: Solution, position: Position) -> list[Position]:
@@ -27,10 +23,10 @@ def _line(solution: Solution, position: Position) -> list[Position]:
 
 
 def _summary(rules: Rules) -> dict[str, Any]:
-    solution, start = solved(rules), start_of(rules)
+    solution, start = solved(rules), rules.start
     with progress_bar("Positions reached") as on_progress:
         wins, losses, draws = solution.counts(on_progress=on_progress)
-    line = _line(solution, solution._longest_win())
+    line = _line(solution, solution.longest_win())
     return {
         "rules": asdict(rules),
         "value": solution.value(start).name.lower(),
@@ -38,9 +34,9 @@ def _summary(rules: Rules) -> dict[str, Any]:
         "wins": wins,
         "losses": losses,
         "draws": draws,
-        "positions": position_count(rules),
+        "positions": len(solution),
         "longest_plies": len(line) - 1,
-        "longest_line": list(map(position_text, line)),
+        "longest_line": list(map(_text, line)),
     }
 
 
@@ -48,29 +44,30 @@ def _start(summary: dict[str, Any]) -> str:
     return verdict(Value[summary["value"].upper()], summary["plies"])
 
 
-def solve(variants: list[Rules], json: Json = False) -> None:
+def solve(rules: Rules, finger_counts: range, json: Json = False) -> None:
     """Say who wins with perfect play."""
-    summaries = list(map(_summary, variants))
+    # The largest goes first, so that one past a limit is refused before any work.
+    summaries = [_summary(replace(rules, fingers=count)) for count in reversed(finger_counts)][::-1]
     counts = ("wins", "losses", "draws")
     if json:
-        print_json(**summaries[0] if len(variants) == 1 else {"results": summaries})
-    elif len(variants) > 1:
+        print_json(**summaries[0] if len(summaries) == 1 else {"results": summaries})
+    elif len(summaries) > 1:
         print_table(
             ["fingers", "first player", *counts, "longest win"],
             (
                 [
-                    str(rules.fingers),
+                    str(fingers),
                     _start(summary),
                     *(f"{summary[name]:,}" for name in (*counts, "longest_plies")),
                 ]
-                for rules, summary in zip(variants, summaries, strict=True)
+                for fingers, summary in zip(finger_counts, summaries, strict=True)
             ),
             labels=2,
         )
     else:
         (summary,) = summaries
         wins, losses, draws = (summary[name] for name in counts)
-        print("\n".join(in_words(variants[0])), end="\n\n")
+        print(rules.describe(), end="\n\n")
         if summary["plies"] is None:
             print("With perfect play the game is a draw.")
         else:
@@ -93,27 +90,21 @@ def explain(
     json: Json = False,
 ) -> None:
     """List each move from a position, with its value."""
-    position = checked_position(text, rules)
+    position = rules.position(text)
     solution = solved(rules)
     value, plies = solution.value(position), solution.plies(position)
-    moves = sorted(
-        solution.moves(position),
-        key=lambda move: solution._merit(*solution._numbers(move.position)),
-        reverse=True,
-    )
+    moves = solution.moves(position, best_first=True)
     if json:
         listed = [{**asdict(move), "value": move.value.name.lower()} for move in moves]
         print_json(position=position, value=value.name.lower(), plies=plies, moves=listed)
     elif not moves:
-        print(
-            f"At {position_text(position)} the game is over: a {value.name.lower()} for the mover."
-        )
+        print(f"At {_text(position)} the game is over: a {value.name.lower()} for the mover.")
     else:
-        print(f"{position_text(position)} is a {verdict(value, plies)} for the mover.\n")
+        print(f"{_text(position)} is a {verdict(value, plies)} for the mover.\n")
         print_table(
             ["move, best first", "leaves (next mover first)", "result in plies"],
             (
-                [move.description, position_text(move.position), verdict(move.value, move.plies)]
+                [move.description, _text(move.position), verdict(move.value, move.plies)]
                 for move in moves
             ),
             labels=3,

@@ -1,16 +1,9 @@
 """How good a learner is, by the solved game, which the learner itself never sees."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pygames._arrays import Floats
-from pygames._random import Seed, generator
-from pygames.nim._exact import winning_moves
-from pygames.nim._learner import Learner
-
-
-def chosen_takes(learner: Learner, pile: int) -> list[int]:
-    values = learner.q[:pile, pile - 1]
-    return [int(row) + 1 for row in np.flatnonzero(values == values.max())]
+from pygames.nim import Learner, winning_moves
 
 
 def right_takes(learner: Learner) -> dict[int, int]:
@@ -25,13 +18,13 @@ def right_takes(learner: Learner) -> dict[int, int]:
 
 def mastered_piles(learner: Learner) -> list[int]:
     return [
-        pile for pile, take in right_takes(learner).items() if chosen_takes(learner, pile) == [take]
+        pile for pile, take in right_takes(learner).items() if learner.best_takes(pile) == [take]
     ]
 
 
-def learning_curve(learners: int, games: int, rng: Seed) -> Floats:
+def learning_curve(learners: int, games: int, seed: int) -> NDArray[np.float64]:
     """For each game, the share of fresh learners that win it, moving first against perfect play."""
-    rng, right, wins = generator(rng), right_takes(Learner()), np.zeros(games)
+    rng, right, wins = np.random.default_rng(seed), right_takes(Learner()), np.zeros(games)
     for _ in range(learners):
         learner = Learner()
         for game in range(games):

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pygames._files import remove_drafts
-from pygames.errors import BadValueError, NewerFormatError
-from pygames.nim._learner import Learner
+from pygames.errors import BadValueError, InputError, NewerFormatError
+from pygames.nim import Learner
 
 LOCK_SECONDS = 20
 
@@ -28,7 +27,7 @@ class Memory:
             return self._read()
         except NewerFormatError:
             raise
-        except ValueError:
+        except InputError:
             with self._locked():
                 return self._read_or_set_aside()
 
@@ -52,7 +51,8 @@ class Memory:
 
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{self.path}.lock", timeout=LOCK_SECONDS):
-            remove_drafts(self.path)
+            for draft in self.path.parent.glob(f".{self.path.name}.*.tmp"):  # of a killed `save`
+                draft.unlink(missing_ok=True)
             yield
 
     def _read(self) -> Learner:
@@ -70,7 +70,7 @@ class Memory:
             return self._read()
         except NewerFormatError:
             raise
-        except ValueError:
+        except InputError:
             names = (Path(f"{self.path}.damaged-{number}") for number in itertools.count(1))
             aside = self.path.rename(next(name for name in names if not name.exists()))
             self._warn(f"{self.path} was damaged, and is now {aside.name}")

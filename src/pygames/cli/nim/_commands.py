@@ -1,18 +1,18 @@
-"""`pygames nim`."""
+"""`pygames nim play`, `train`, `show`, `reset` and `solve`."""
 
 import sys
 from functools import partial
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from pygames import nim
-from pygames._random import generator
-from pygames.cli._options import Json, Plot, Seed, group, whole_numbers
+from pygames.cli._options import Json, Plot, Seed, whole_numbers
 from pygames.cli._terminal import ask, confirm, counted, print_json, print_table, progress_bar
+from pygames.cli.nim._grading import learning_curve, mastered_piles, right_takes
+from pygames.cli.nim._memory import Memory
 from pygames.errors import BadValueError, NewerFormatError
-from pygames.nim._grading import chosen_takes, learning_curve, mastered_piles, right_takes
-from pygames.nim._memory import Memory
 
 CURVE_LEARNERS, CURVE_GAMES = 200, 20
 
@@ -59,7 +59,7 @@ def _take(pile: int, max_take: int, answer: str) -> int:
 
 def play(seed: Seed = None) -> None:
     """Play 10 sticks against the computer. Take 1, 2 or 3; the last stick wins."""
-    opponent, rng = _Opponent(), generator(seed)
+    opponent, rng = _Opponent(), np.random.default_rng(seed)
     print(f"Take 1, 2 or 3 sticks. Whoever takes the last one wins. (Seed {seed}.)")
     while True:
         learner = opponent.learner
@@ -96,11 +96,12 @@ def train(
 ) -> None:
     """Let the computer practise against itself."""
     memory = Memory(_warn)
-    trained = memory.recall()
+    trained = nim.Learner()  # counts only the new games
+    trained.q[:] = memory.recall().q
     with progress_bar("Games") as on_progress:  # outside the lock, so as to hold up no game
         trained.train(games, rng=seed, on_progress=on_progress)
     with memory.updating() as learner:
-        learner._absorb(trained, games)
+        learner.merge(trained)
     if json:
         print_json(
             trained=games, games=learner.games, optimal=len(mastered_piles(learner)), seed=seed
@@ -117,7 +118,7 @@ def show(plot: Plot = None, json: Json = False) -> None:
         from pygames.plots import nim as figures
         from pygames.plots import save_figure
 
-        curve = learning_curve(CURVE_LEARNERS, CURVE_GAMES, rng=0)
+        curve = learning_curve(CURVE_LEARNERS, CURVE_GAMES, seed=0)
         save_figure(figures.table_and_curve(learner, curve, CURVE_LEARNERS), plot)
     if json:
         print_json(
@@ -131,7 +132,7 @@ def show(plot: Plot = None, json: Json = False) -> None:
     def cell(take: int, pile: int) -> str:
         if take > pile:
             return ""
-        mark = "*" if take in chosen_takes(learner, pile) else ""
+        mark = "*" if take in learner.best_takes(pile) else ""
         return f"{learner.q[take - 1, pile - 1]:g}{mark}"
 
     rows = [
@@ -188,10 +189,3 @@ def solve(
     else:
         for index, take in moves:
             print(f"Take {take} from pile {index + 1}, leaving {piles[index] - take}.")
-
-
-def register(root: typer.Typer) -> None:
-    app = group("Nim: play a computer that learns, or solve any position.")
-    for command in (play, train, show, reset, solve):
-        app.command()(command)
-    root.add_typer(app, name="nim")
