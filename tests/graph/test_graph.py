@@ -182,6 +182,7 @@ def test_faulty_rules_get_a_short_error(moves, outcome, kind, message):
     with pytest.raises(kind, match=message) as caught:
         graph.solve(5, moves, outcome, max_positions=100_000)
     assert len(str(caught.value)) < 320
+    assert isinstance(caught.value, InputError) == (kind in (ValueError, TypeError))
 
 
 @pytest.mark.parametrize(
