@@ -84,9 +84,9 @@ def test_dask(race, sized, sweep):
 def test_memory_while_running(note, sized, tmp_path):
     def peak(runs):
         return memory_of(
-            "from pathlib import Path; from pygames.pig._sweeps import grid, runner",
-            f"wanted = grid.plan(dict(population=4, generations=2), {runs})\n"
-            f"runner.complete(wanted, Path({str(tmp_path / str(runs))!r}), 1, None, None)",
+            "from pygames import pig",
+            f"grid = pig.SweepGrid(dict(population=4, generations=2), {runs})\n"
+            f"grid.run({str(tmp_path / str(runs))!r}, workers=1)",
         )[1]
 
     few, many = sized((10_000, 100_000), (10, 100))

@@ -11,8 +11,6 @@ from hypothesis import strategies as st
 
 from pygames import chopsticks, dice, nim, pig
 from pygames.cli.pig._arguments import parse_policy
-from pygames.pig._sweeps.grid import read_plan
-from pygames.pig._sweeps.ranking import contests
 from tests.support import DATA, FUZZ_EXAMPLES, ROOT, answers_or_refuses
 
 PIECES = [
@@ -45,7 +43,7 @@ def of_file(read):
 
 def read_sweep(path):
     results = pig.load_sweep(path)
-    contests(results)
+    results.ranking()
     for row in range(len(results)):
         results.history(row)
 
@@ -67,10 +65,10 @@ def parsers():
                 workbook(),
             ],
         ),
-        "grid": (of_file(read_plan), [(ROOT / "examples" / "sweep.toml").read_bytes()]),
+        "grid": (of_file(pig.SweepGrid.load), [(ROOT / "examples" / "sweep.toml").read_bytes()]),
         "saved policy": (of_file(pig.Perceptron.load), [(DATA / "policy-v1.json").read_bytes()]),
         "learner": (of_file(nim.Learner.load), [(DATA / "nim-v1.json").read_bytes()]),
-        "sweep": (of_file(read_sweep), [(DATA / "sweep-v1.db").read_bytes()]),
+        "sweep": (of_file(read_sweep), [path.read_bytes() for path in sorted(DATA.glob("*.db"))]),
     }
 
 

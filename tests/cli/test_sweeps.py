@@ -13,7 +13,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from pygames import pig
-from tests.pig.test_sweeps import repeatable
+from tests.pig.test_sweeps import execute, repeatable
 from tests.support import COMMAND, interrupt, is_png, start, wait_until
 
 SWEEP = ("pig", "sweep", "grid.toml", "--out", "results.db")
@@ -54,6 +54,17 @@ def test_sweep_then_report(run):
     (group,) = run("pig", "report", "results.db", "--json").json["groups"]
     assert [entry["runs"] for entry in group["ranking"]] == [5, 5]
     assert "overwrite" in run("pig", "report", "results.db", "--csv", "results.db").error
+
+
+def test_the_report_says_when_versions_of_the_algorithm_are_ranked_apart(run):
+    pig.sweep(GRID, 2, "results.db")
+    assert "ranked apart" not in run("pig", "report", "results.db").out
+    execute("results.db", "UPDATE cells SET ga_version = 7")
+    pig.sweep(GRID, 2, "results.db")
+    assert "ranked apart" in run("pig", "report", "results.db").out
+    report = run("pig", "report", "results.db", "--json").json
+    versions = [entry["ga_version"] for entry in report["groups"][0]["ranking"]]
+    assert (report["ga_version"], sorted(versions)) == (7, [1, 1, 7, 7])
 
 
 @pytest.mark.parametrize(

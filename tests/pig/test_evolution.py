@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pygames import pig
 from pygames._random import stream_seed
-from pygames.pig._evolution import GA_VERSION, gene_scaling
+from pygames.pig._evolution import ga_version, gene_scaling
 from tests.pig import twins
 from tests.twins import stream
 
@@ -36,7 +36,8 @@ def test_threads_do_not_change_a_run():
 
 
 def test_a_change_to_what_a_seed_breeds_raises_the_ga_version():
-    assert (GA_VERSION, pig.evolve(rng=0).history.mean.sum().hex()) == (1, "0x1.4014aacdda775p+10")
+    version = ga_version(pig.Settings(), pig.Game())
+    assert (version, pig.evolve(rng=0).history.mean.sum().hex()) == (1, "0x1.4014aacdda775p+10")
 
 
 def evolve_slowly(settings, game, seed, score):

@@ -9,9 +9,10 @@ import pytest
 from scipy import stats
 
 from pygames import pig
-from pygames.pig._sweeps import store, workers
-from pygames.pig._sweeps.grid import Cell, read_plan
-from pygames.pig._sweeps.ranking import contests
+from pygames.errors import InputError
+from pygames.pig._sweeps import store
+from pygames.pig._sweeps.cell import Cell
+from pygames.pig._sweeps.ranking import holm
 from tests.support import DATA, ROOT
 
 GRID = {"population": [8, 16], "generations": 12, "units": [1, 2], "target": [30, 100]}
@@ -33,17 +34,18 @@ def execute(path, statement):
 def test_each_row_is_the_run_that_evolve_gives():
     results = pig.sweep(GRID, [2**63 - 1, 5, 5], "results.db", workers=3)
     table = pd.DataFrame(results.columns)
-    assert list(table)[-6:] == [
+    assert list(table)[10:17] == [
         "seed",
         "fitness",
         "weights",
         "evaluations",
         "cache_hits",
         "seconds",
+        "ga_version",
     ]
     assert len(table) == 16
     for index, row in enumerate(table.to_dict("records")):
-        run = pig.evolve(*Cell.of(row), rng=row["seed"])
+        run = pig.evolve(*Cell.of(row)[:2], rng=row["seed"])
         assert (run.fitness, run.evaluations) == (row["fitness"], row["evaluations"])
         assert run.best == pig.Perceptron(row["weights"], row["features"])
         assert np.array_equal(results.history(index), run.history.best)
@@ -89,7 +91,7 @@ def test_a_default_and_its_value_are_one_cell():
     ],
 )
 def test_the_whole_grid_is_checked_before_anything_is_written(grid, seeds, message):
-    with pytest.raises((ValueError, TypeError), match=message):
+    with pytest.raises(InputError, match=message):
         pig.sweep(grid, seeds, "results.db")
     assert not list(Path().iterdir())
 
@@ -102,7 +104,7 @@ def test_the_whole_grid_is_checked_before_anything_is_written(grid, seeds, messa
             lambda path: (path.unlink(), execute(path, "CREATE TABLE runs (x)")),
             "not a pygames sweep",
         ),
-        (lambda path: execute(path, "PRAGMA user_version = 2"), "upgrade pygames"),
+        (lambda path: execute(path, "PRAGMA user_version = 3"), "upgrade pygames"),
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
     ],
 )
@@ -111,34 +113,9 @@ def test_a_file_that_is_not_ours_to_write_is_left_untouched(prepare, message):
     prepare(path)
     before = path.read_bytes()
     for call in (pig.load_sweep, lambda path: pig.sweep(GRID, 1, path)):
-        with pytest.raises(ValueError, match=message):
+        with pytest.raises(InputError, match=message):
             call(path)
     assert path.read_bytes() == before
-
-
-def test_runs_of_another_ga_version_open_but_are_never_mixed():
-    pig.sweep(GRID, 1, "results.db")
-    execute("results.db", "UPDATE sweep SET ga_version = 99")
-    with pytest.raises(ValueError, match=r"version 99.*new file"):
-        pig.sweep(GRID, 2, "results.db")
-    results = pig.load_sweep("results.db")
-    assert (len(results), results.ga_version) == (8, 99)
-    with pytest.raises(ValueError, match="same pygames on every machine"):
-        workers.run_batch([], 99)
-
-
-def test_format_1_still_opens():
-    results = pig.load_sweep(shutil.copy(DATA / "sweep-v1.db", "old.db"))
-    table = pd.DataFrame(results.columns)
-    assert table[["units", "seed", "evaluations"]].to_numpy().tolist() == [
-        [1, 0, 40],
-        [1, 7, 40],
-        [2, 0, 40],
-        [2, 7, 40],
-    ]
-    for index, row in table.iterrows():
-        turns = pig.expected_turns(pig.Perceptron(row.weights, row.features))
-        assert turns == pytest.approx(row.fitness) == results.history(index)[4]
 
 
 def test_a_missing_file_is_not_created_by_reading():
@@ -149,31 +126,59 @@ def test_a_missing_file_is_not_created_by_reading():
 
 def test_a_second_sweep_is_refused_and_a_reader_is_not():
     with store.opened_alone(Path("results.db")):
-        with pytest.raises(ValueError, match="another sweep"):
+        with pytest.raises(InputError, match="another sweep"):
             pig.sweep(GRID, 1, "results.db")
         assert len(pd.DataFrame(pig.load_sweep("results.db").columns)) == 0
 
 
 def test_the_ranking_matches_a_plain_count():
     results = pig.sweep(GRID, 12, "results.db")
-    ranked = contests(results)
-    assert [contest.game.target for contest in ranked] == [30, 100]
-    for contest in ranked:
-        means = [round(standing.mean, 9) for standing in contest.standings]
-        assert means == sorted(means)
-        for standing in contest.standings:
-            runs = [pig.evolve(*standing.cell, rng=seed) for seed in range(12)]
-            fitness = [run.fitness for run in runs]
+    ranking = pd.DataFrame(results.ranking())
+    assert ranking[["group", "target"]].to_numpy().tolist() == 4 * [[0, 30]] + 4 * [[1, 100]]
+    for _, contest in ranking.groupby("group"):
+        assert contest["mean"].round(9).is_monotonic_increasing
+        rows = contest.to_dict("records")
+        bred = [[pig.evolve(*Cell.of(row)[:2], rng=seed) for seed in range(12)] for row in rows]
+        fitness = np.array([[run.fitness for run in runs] for runs in bred])
+        goal, p_values = fitness.min() + 1e-9, []
+        for row, runs, own in zip(rows, bred, fitness, strict=True):
             needed = [
-                (1 + sum(run.history.best > contest.best + 1e-9)) * run.settings.population
+                (1 + sum(run.history.best > goal)) * row["population"]
                 for run in runs
-                if run.fitness < contest.best + 1e-9
+                if run.fitness < goal
             ]
-            assert standing.margin == pytest.approx(
-                stats.t.ppf(0.975, 11) * np.std(fitness, ddof=1) / 12**0.5
-            )
-            assert standing.reached == len(needed) / 12
-            assert standing.evaluations == (np.median(needed) if needed else np.inf)
+            assert (row["runs"], row["mean"], row["best"]) == (12, own.mean(), fitness.min())
+            assert results.columns["fitness"][row["first_row"] :][:12].tolist() == own.tolist()
+            assert row["margin"] == pytest.approx(stats.t.ppf(0.975, 11) * stats.sem(own))
+            assert row["reach_best"] == len(needed) / 12
+            assert row["evaluations_to_best"] == (np.median(needed) if needed else np.inf)
+            signs = [gap > 0 for gap in own - fitness[0] if abs(gap) > 1e-9]
+            p_values.append(stats.binomtest(sum(signs), len(signs)).pvalue if signs else 1)
+        assert contest.p_value.tolist() == pytest.approx([1, *holm(np.array(p_values[1:]))])
+    assert ranking.p_value.min() < 1
+
+
+def test_holm_on_a_worked_example():
+    corrected = holm(np.array([0.04, np.nan, 0.01, 0.03, 0.7, 0.6]))
+    assert corrected == pytest.approx([0.12, np.nan, 0.05, 0.12, 1, 1], nan_ok=True)
+
+
+def test_p_values_pair_only_the_seeds_that_two_settings_share():
+    pig.sweep({"population": 128, "generations": 30}, range(4, 20), "results.db")
+    pig.sweep({"population": 2, "generations": 1}, 10, "results.db")
+    ranking = pig.sweep({"population": 3, "generations": 1}, [50], "results.db").ranking()
+    p_values = dict(zip(ranking["population"], ranking["p_value"], strict=True))
+    assert p_values == pytest.approx({128: 1, 2: 2 / 2**6, 3: np.nan}, nan_ok=True)
+
+
+def test_settings_that_always_tie_do_not_differ():
+    ranking = pig.sweep({"target": 1, "population": [8, 16]}, 20, "results.db").ranking()
+    assert ranking["p_value"].tolist() == [1, 1]
+
+
+def test_an_empty_file_has_an_empty_ranking():
+    Path("empty.db").touch()
+    assert pd.DataFrame(pig.load_sweep("empty.db").ranking()).p_value.tolist() == []
 
 
 def test_an_untidy_grid_file_reads_as_a_clean_one():
@@ -181,8 +186,8 @@ def test_an_untidy_grid_file_reads_as_a_clean_one():
     Path("untidy.toml").write_bytes(
         b'\xef\xbb\xbfseeds = 2.0\r\n[grid]\r\npopulation = 128.0\r\nfeatures = ["score"]'
     )
-    assert read_plan(Path("untidy.toml")) == read_plan(Path("clean.toml"))
+    assert vars(pig.SweepGrid.load("untidy.toml")) == vars(pig.SweepGrid.load("clean.toml"))
 
 
 def test_the_example_has_20000_runs():
-    assert read_plan(ROOT / "examples" / "sweep.toml").runs == 20_000
+    assert len(pig.SweepGrid.load(ROOT / "examples" / "sweep.toml")) == 20_000

@@ -11,8 +11,8 @@ from pygames.pig._settings import Settings
 from pygames.pig._simulation import Simulation, simulate
 from pygames.pig._solitaire import SolitaireSolution, expected_turns, solve_solitaire
 from pygames.pig._solved import SolvedPolicy
+from pygames.pig._sweeps.grid import SweepGrid, sweep
 from pygames.pig._sweeps.results import SweepResults, load_sweep
-from pygames.pig._sweeps.runner import sweep
 
 __all__ = [
     "Custom",
@@ -30,6 +30,7 @@ __all__ = [
     "Simulation",
     "SolitaireSolution",
     "SolvedPolicy",
+    "SweepGrid",
     "SweepResults",
     "best_response",
     "disadvantage",

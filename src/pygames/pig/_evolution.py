@@ -15,9 +15,6 @@ from pygames.pig._objectives import SLICE_SECONDS, Objective, seconds_a_genome
 from pygames.pig._policies import Perceptron
 from pygames.pig._settings import DEFAULT_SETTINGS, Settings, settled
 
-# Raise this whenever a seed would breed something else, so that sweeps do not mix the two.
-GA_VERSION = 1
-
 CACHE_BYTES = 16 * 2**20
 REPORT_SECONDS = 0.05
 SETUP_SECONDS = 2e-4

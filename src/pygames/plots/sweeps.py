@@ -1,6 +1,7 @@
 """The figure of a sweep: a heat map and convergence bands for each game."""
 
 from collections import defaultdict
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import SymLogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
+from numpy.typing import NDArray
 
 from pygames import pig
-from pygames.pig._sweeps.ranking import Contest, Standing, label
 from pygames.plots._figure import COLOURS, new_figure
 
 MOST_CONTESTS = 8
@@ -18,33 +19,36 @@ MOST_LABELS = 12
 MOST_POINTS = 200
 NEGLIGIBLE = 1e-5  # the log scales turn linear below this, so that zero has a place
 
+Contest = dict[str, NDArray[Any]]  # one group's rows of `SweepResults.ranking`
 
-def _setting(standing: Standing, name: str) -> object:
-    return getattr(standing.cell.settings, name)
+
+def _label(value: object) -> str:
+    if isinstance(value, tuple | list):
+        return ",".join(map(_label, value))
+    return format(value, "g" if isinstance(value, float) else "")
+
+
+def _values(contest: Contest, names: list[str]) -> list[tuple[Any, ...]]:
+    return list(zip(*(contest[name].tolist() for name in names), strict=True))
 
 
 def _free_settings(contest: Contest) -> list[str]:
     """Those varied, less any that only follows another, as default parents follow population."""
     free: list[str] = []
-    for name in contest.varied:
-        before = {
-            tuple(_setting(standing, other) for other in free) for standing in contest.standings
-        }
-        after = {
-            tuple(_setting(standing, other) for other in [*free, name])
-            for standing in contest.standings
-        }
-        if len(after) > len(before):
+    combinations = 1
+    for name in (*(field.name for field in fields(pig.Settings)), "ga_version"):
+        if (with_it := len(set(_values(contest, [*free, name])))) > combinations:
             free.append(name)
+            combinations = with_it
     return free or ["population"]
 
 
 def _mean_gaps(contest: Contest, names: list[str]) -> dict[tuple[object, ...], float]:
     gaps = defaultdict(list)
-    for standing in contest.standings:
-        gaps[tuple(_setting(standing, name) for name in names)].append(
-            max(standing.mean - contest.best, 0)
-        )
+    for key, (mean, best) in zip(
+        _values(contest, names), _values(contest, ["mean", "best"]), strict=True
+    ):
+        gaps[key].append(max(mean - best, 0))
     return {key: float(np.mean(values)) for key, values in gaps.items()}
 
 
@@ -66,7 +70,7 @@ def _heat_map(figure: Figure, axes: Axes, contest: Contest) -> None:
     ):
         step = 1 + len(ticks) // MOST_LABELS
         axis.set_ticks(
-            range(0, len(ticks), step), [label(tick).replace(",", ",\n") for tick in ticks[::step]]
+            range(0, len(ticks), step), [_label(tick).replace(",", ",\n") for tick in ticks[::step]]
         )
         axis.set_label_text(name)
     if max(grid.shape) <= MOST_LABELS // 2 + 2:
@@ -83,27 +87,26 @@ def _heat_map(figure: Figure, axes: Axes, contest: Contest) -> None:
                 size=9,
             )
     others = [name for name in free if name not in names]
-    title = (
-        f"Target {contest.game.target}, faces {label(contest.game.faces):.40}, {contest.objective}"
-    )
+    target, faces, objective = _values(contest, ["target", "faces", "objective"])[0]
+    title = f"Target {target}, faces {_label(sorted(faces)):.40}, {objective}"
     axes.set_title(title + (f"\naveraged over {', '.join(others)}" if others else ""), size=11)
 
 
 def _bands(axes: Axes, results: pig.SweepResults, contest: Contest) -> None:
-    last, free = len(contest.standings) - 1, _free_settings(contest)
+    last, free = len(contest["runs"]) - 1, _free_settings(contest)
     for rank, colour in zip(sorted({0, last // 2, last}), COLOURS, strict=False):
-        standing = contest.standings[rank]
-        settings = standing.cell.settings
+        standing = {name: column[rank] for name, column in contest.items()}
+        rows = range(standing["first_row"], standing["first_row"] + standing["runs"])
         generations = np.unique(
-            np.geomspace(1, settings.generations, MOST_POINTS).round().astype(int)
+            np.geomspace(1, standing["generations"], MOST_POINTS).round().astype(int)
         )
-        histories = np.array([results.history(row)[generations - 1] for row in standing.rows])
+        histories = np.array([results.history(row)[generations - 1] for row in rows])
         method: Any = "linear" if np.isfinite(histories).all() else "nearest"
         low, middle, high = np.quantile(
-            histories - contest.best, [0.1, 0.5, 0.9], axis=0, method=method
+            histories - standing["best"], [0.1, 0.5, 0.9], axis=0, method=method
         )
-        name = f"rank {rank + 1}: " + ", ".join(label(_setting(standing, name)) for name in free)
-        evaluations = generations * settings.population
+        name = f"rank {rank + 1}: " + ", ".join(_label(standing[name]) for name in free)
+        evaluations = generations * standing["population"]
         axes.fill_between(evaluations, low, high, color=colour, alpha=0.2, linewidth=0)
         axes.plot(
             evaluations,
@@ -120,12 +123,17 @@ def _bands(axes: Axes, results: pig.SweepResults, contest: Contest) -> None:
     axes.legend(title=", ".join(free), fontsize=8, title_fontsize=8)
 
 
-def report(results: pig.SweepResults, contests: list[Contest]) -> Figure:
-    shown = contests[:MOST_CONTESTS]
+def report(results: pig.SweepResults) -> Figure:
+    ranking = results.ranking()
+    groups = np.unique(ranking["group"])
+    shown = [
+        {name: column[ranking["group"] == group] for name, column in ranking.items()}
+        for group in groups[:MOST_CONTESTS]
+    ]
     figure, panels = new_figure(2, len(shown), size=(6.2, 4.6))
     for contest, left, right in zip(shown, panels[::2], panels[1::2], strict=True):
         _heat_map(figure, left, contest)
         _bands(right, results, contest)
-    if len(shown) < len(contests):
-        figure.suptitle(f"The first {len(shown)} of {len(contests)} games and objectives")
+    if len(shown) < len(groups):
+        figure.suptitle(f"The first {len(shown)} of {len(groups)} games and objectives")
     return figure

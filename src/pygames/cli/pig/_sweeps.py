@@ -1,11 +1,14 @@
 """`pygames pig sweep` and `report`."""
 
+import math
 import shlex
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, fields
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,13 +19,14 @@ from pygames.cli._options import Json, Plot, require_extra, writable
 from pygames.cli._terminal import counted, print_json, print_table, progress_bar
 from pygames.errors import BadValueError
 from pygames.files import replacing
-from pygames.pig._sweeps.grid import read_plan
-from pygames.pig._sweeps.ranking import Contest, Standing, contests, label
-from pygames.pig._sweeps.runner import complete
 
 CONNECT_SECONDS = 4
 CSV_ROWS_AT_ONCE = 10_000
 MEANINGS = {"turns": "expected turns", "duel": "disadvantage (0.01 is 1%)"}
+SETTINGS = [field.name for field in fields(pig.Settings)]
+HEADINGS = {"population": "pop.", "generations": "gens", "ga_version": "GA\nversion"}
+
+Standing = dict[str, Any]  # a row of `SweepResults.ranking`
 
 
 @contextmanager
@@ -64,11 +68,11 @@ def sweep(
     """Run the genetic algorithm over a grid of settings and seeds."""
     if workers is not None and scheduler is not None:
         raise BadValueError("give --workers or --scheduler, not both")
-    wanted = read_plan(grid)
+    wanted = pig.SweepGrid.load(grid)
     try:
         with _connected(scheduler) as client, progress_bar("Runs") as on_progress:
             started = time.perf_counter()
-            added = complete(wanted, out, workers, client, on_progress)
+            added = wanted.run(out, workers=workers, client=client, on_progress=on_progress)
             seconds = time.perf_counter() - started
     except KeyboardInterrupt:
         if sys.stderr.isatty():
@@ -77,11 +81,11 @@ def sweep(
             )
         raise
     if json:
-        print_json(path=out, runs=wanted.runs, added=added, seconds=seconds)
+        print_json(path=out, runs=len(wanted), added=added, seconds=seconds)
         return
     print(
         f"{counted(added, 'new run')} in {seconds:.1f} s ({added / seconds:,.0f} a second); "
-        f"{wanted.runs - added:,} already stored.\nNext: pygames pig report {shlex.quote(str(out))}"
+        f"{len(wanted) - added:,} already stored.\nNext: pygames pig report {shlex.quote(str(out))}"
     )
 
 
@@ -106,58 +110,82 @@ def _write_csv(results: pig.SweepResults, path: Path) -> None:
         text.detach()
 
 
-def _cells(standing: Standing, varied: tuple[str, ...]) -> list[str]:
-    margin = f"{standing.margin:.2g}" if standing.reached < 1 else "0"
+def _contests(results: pig.SweepResults) -> list[list[Standing]]:
+    """The ranking of each game and objective."""
+    ranking = results.ranking()
+    rows = zip(*(column.tolist() for column in ranking.values()), strict=True)
+    standings = (dict(zip(ranking, row, strict=True)) for row in rows)
+    return [list(contest) for _, contest in groupby(standings, itemgetter("group"))]
+
+
+def _game(standing: Standing) -> pig.Game:
+    return pig.Game(standing["target"], sorted(standing["faces"]))
+
+
+def _typed(value: object) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(str, value))
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _cells(standing: Standing, varied: list[str], is_first: bool) -> list[str]:
+    reached, p_value = standing["reach_best"], standing["p_value"]
+    margin = f"{standing['margin']:.2g}" if reached < 1 else "0"
     return [
-        *(label(getattr(standing.cell.settings, name)) for name in varied),
-        f"{len(standing.rows):,}",
-        f"{standing.mean:.6f}",
-        margin if len(standing.rows) > 1 else "-",
-        f"{int(100 * standing.reached + 1e-9)}%",
-        f"{standing.evaluations:,.0f}" if standing.reached else "-",
+        *(_typed(standing[name]) for name in varied),
+        f"{standing['runs']:,}",
+        f"{standing['mean']:.6f}",
+        margin if standing["runs"] > 1 else "-",
+        f"{int(100 * reached + 1e-9)}%",
+        f"{standing['evaluations_to_best']:,.0f}" if reached else "-",
+        "-" if is_first or math.isnan(p_value) else f"{p_value:.3f}".replace("0.000", "<.001"),
     ]
 
 
-def _print_contest(contest: Contest, top: int) -> None:
-    shape = contest.standings[0].cell.settings
-    fixed = (name for name in ("features", "units") if name not in contest.varied)
+def _print_contest(contest: list[Standing], top: int) -> None:
+    first, game = contest[0], _game(contest[0])
+    varied = [
+        name
+        for name in (*SETTINGS, "ga_version")
+        if any(standing[name] != first[name] for standing in contest)
+    ]
     print(
-        f"Target {contest.game.target}, faces {label(contest.game.faces)}, "
-        f"objective {contest.objective}",
-        *(f"{name} {label(getattr(shape, name))}" for name in fixed),
+        f"Target {game.target}, faces {_typed(game.faces)}, objective {first['objective']}",
+        *(f"{name} {_typed(first[name])}" for name in ("features", "units") if name not in varied),
         sep=", ",
     )
-    print(f"Fitness is {MEANINGS[contest.objective]}; the best is {contest.best:.9g}\n")
-    names = [
-        name.replace("_", "\n").replace("population", "pop.").replace("generations", "gens")
-        for name in contest.varied
-    ]
+    print(f"Fitness is {MEANINGS[first['objective']]}; the best is {first['best']:.9g}\n")
+    names = [HEADINGS.get(name, name.replace("_", "\n")) for name in varied]
     print_table(
-        [*names, "runs", "mean\nfitness", "± 95%", "reach\nbest", "evals\nto best"],
-        (_cells(standing, contest.varied) for standing in contest.standings[:top]),
+        [*names, "runs", "mean\nfitness", "± 95%", "reach\nbest", "evals\nto best", "p"],
+        (_cells(standing, varied, standing is first) for standing in contest[:top]),
         labels=0,
     )
-    if (hidden := len(contest.standings) - top) > 0:
+    if (hidden := len(contest) - top) > 0:
         print(f"... and {hidden:,} more; --top shows them.")
+    if "ga_version" in varied:
+        print("Runs that different versions of the genetic algorithm bred are ranked apart.")
     print()
 
 
-def _as_json(contest: Contest) -> dict[str, object]:
+def _as_json(contest: list[Standing]) -> dict[str, object]:
     ranking = [
         {
-            "settings": asdict(standing.cell.settings),
-            "runs": len(standing.rows),
-            "mean": standing.mean,
-            "interval": [standing.mean - standing.margin, standing.mean + standing.margin],
-            "reached_best": standing.reached,
-            "evaluations_to_best": standing.evaluations,
+            "settings": {name: standing[name] for name in SETTINGS},
+            "runs": standing["runs"],
+            "mean": standing["mean"],
+            "interval": [standing["mean"] + side * standing["margin"] for side in (-1, 1)],
+            "reached_best": standing["reach_best"],
+            "evaluations_to_best": standing["evaluations_to_best"],
+            "p_value": standing["p_value"],
+            "ga_version": standing["ga_version"],
         }
-        for standing in contest.standings
+        for standing in contest
     ]
     return {
-        "game": asdict(contest.game),
-        "objective": contest.objective,
-        "best": contest.best,
+        "game": asdict(_game(contest[0])),
+        "objective": contest[0]["objective"],
+        "best": contest[0]["best"],
         "ranking": ranking,
     }
 
@@ -175,7 +203,7 @@ def report(
     results = pig.load_sweep(path)
     if any(output and output.exists() and output.samefile(path) for output in (csv, plot)):
         raise BadValueError(f"--csv and --plot must not overwrite the results in {path}")
-    ranked = contests(results)
+    ranked = _contests(results)
     if csv:
         _write_csv(results, csv)
     if plot:
@@ -183,7 +211,7 @@ def report(
             raise BadValueError(f"{path} has no runs to plot yet")
         from pygames.plots import save_figure, sweeps
 
-        save_figure(sweeps.report(results, ranked), plot)
+        save_figure(sweeps.report(results), plot)
     if json:
         print_json(
             runs=len(results), ga_version=results.ga_version, groups=list(map(_as_json, ranked))
@@ -194,3 +222,4 @@ def report(
     print(f"{counted(len(results), 'run')}.", end=" " if ranked else "\n")
     if ranked:
         print("Lower is better.\nEvals: the median, among runs that reached the best.")
+        print("p: a sign test against the first row, paired by seed, with Holm's correction.")

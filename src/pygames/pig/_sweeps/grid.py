@@ -4,53 +4,25 @@ import itertools
 import math
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from pygames._checks import items, one_of, shown, whole
+from pygames._checks import PathLike, Progress, file_path, items, one_of, shown, whole
 from pygames._files import read_text
-from pygames.errors import BadTypeError, BadValueError
-from pygames.pig._game import Game
+from pygames.errors import BadTypeError, BadValueError, InputError
 from pygames.pig._objectives import check_size
-from pygames.pig._settings import Settings, settled
+from pygames.pig._sweeps.cell import FIELDS, Cell
+from pygames.pig._sweeps.formats import CELLS
+from pygames.pig._sweeps.results import SweepResults, load_sweep
+from pygames.pig._sweeps.runner import complete
 
 MAX_CELLS = 100_000
 MAX_LISTED_SEEDS = 10**7
 MAX_RUNS = 10**8
 MAX_SEED = 2**63 - 1
 
-SETTINGS_FIELDS = tuple(field.name for field in fields(Settings))
-GAME_FIELDS = tuple(field.name for field in fields(Game))
-FIELDS = SETTINGS_FIELDS + GAME_FIELDS
-TUPLE_FIELDS = ("features", "faces")
-
-
-class Cell(NamedTuple):
-    """One point of a grid, with every default settled."""
-
-    settings: Settings
-    game: Game
-
-    @classmethod
-    def of(cls, values: Mapping[str, Any]) -> "Cell":
-        settings = Settings(**{name: values[name] for name in SETTINGS_FIELDS if name in values})
-        game = Game(**{name: values[name] for name in GAME_FIELDS if name in values})
-        return cls(settled(settings), game)
-
-    def values(self) -> dict[str, Any]:
-        return {**vars(self.settings), **vars(self.game)}
-
-
-class Plan(NamedTuple):
-    cells: list[Cell]
-    seeds: Sequence[int]  # ascending
-
-    @property
-    def runs(self) -> int:
-        return len(self.cells) * len(self.seeds)
+TUPLE_FIELDS = tuple(column.name for column in CELLS if column.is_json)
 
 
 def _is_list(value: object) -> bool:
@@ -66,8 +38,10 @@ def _choices(name: str, value: object) -> list[Any]:
     return [choices] if name in TUPLE_FIELDS and not any(map(_is_list, choices)) else choices
 
 
-def plan(grid: Mapping[str, Any], seeds: int | Iterable[int]) -> Plan:
-    """Check every cell and seed. Repeats count once."""
+def _checked(
+    grid: Mapping[str, Any], seeds: int | Iterable[int]
+) -> tuple[list[Cell], Sequence[int]]:
+    """The cells, and the seeds in ascending order. Repeats count once."""
     if not isinstance(grid, Mapping):
         raise BadTypeError(f"grid must be a dict of lists, not {shown(grid)}")
     axes = {one_of("a key of the grid", name, FIELDS): _choices(name, grid[name]) for name in grid}
@@ -87,27 +61,193 @@ def plan(grid: Mapping[str, Any], seeds: int | Iterable[int]) -> Plan:
 
     points = (dict(zip(axes, point, strict=True)) for point in itertools.product(*axes.values()))
     cells = list(dict.fromkeys(map(Cell.of, points)))
-    for settings, game in cells:
+    for settings, game, _ in cells:
         check_size(settings.objective, game, settings.features)
-    return Plan(cells, numbers)
+    return cells, numbers
 
 
-def read_plan(path: Path) -> Plan:
-    text = read_text(path)
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        last_line = f"line {len(text.rstrip().splitlines())}, the end"
-        reason = str(error).replace("end of document", last_line)
-        raise BadValueError(f"{path} is not valid TOML: {reason}") from None
-    try:
-        for key in document:
-            if key in FIELDS:
-                raise BadValueError(f"{key} belongs below the [grid] line")
-            one_of("a top-level key", key, ("seeds", "grid"))
-        grid = document.get("grid", {})
-        if "seeds" not in document or (isinstance(grid, dict) and "seeds" in grid):
-            raise BadValueError("a line such as seeds = 100 belongs above the [grid] line")
-        return plan(grid, document["seeds"])
-    except (ValueError, TypeError) as error:
-        raise BadValueError(f"{path}: {error}") from None
+class SweepGrid:
+    """The runs that a sweep asks for: each combination of settings, with each seed.
+
+    Its `len` is the number of runs. Unlike `sweep`, it can be read from a file, and running it
+    loads no results, so memory does not grow with the runs.
+
+    Parameters
+    ----------
+    grid : dict
+        Maps fields of `Settings` and `Game` to lists of values. A single value stands for a
+        list of one, and a field that is left out has its default.
+    seeds : int or sequence of int
+        The seeds that each setting runs with; a count n stands for 0 to n - 1.
+
+    Raises
+    ------
+    ValueError
+        If a field, value or seed is not allowed, or past 100,000 cells or 100 million runs.
+    TypeError
+        If an argument or a value has the wrong type.
+
+    Examples
+    --------
+    >>> SweepGrid({"population": [8, 16], "units": [1, 2]}, seeds=10)
+    SweepGrid(40 runs of 4 settings)
+    """
+
+    def __init__(self, grid: Mapping[str, Any], seeds: int | Iterable[int]) -> None:
+        self._cells, self._seeds = _checked(grid, seeds)
+
+    def __len__(self) -> int:
+        return len(self._cells) * len(self._seeds)
+
+    def __repr__(self) -> str:
+        return f"SweepGrid({len(self):,} runs of {len(self._cells):,} settings)"
+
+    @classmethod
+    def load(cls, path: PathLike) -> "SweepGrid":
+        """Read a grid file.
+
+        Parameters
+        ----------
+        path : str or path-like
+            A TOML file with a line of ``seeds``, and below it a ``[grid]`` table.
+
+        Returns
+        -------
+        SweepGrid
+            The file's grid, checked.
+
+        Raises
+        ------
+        ValueError
+            If the file is not TOML, or anything in it is not allowed.
+        TypeError
+            If `path` is not a path.
+        OSError
+            If the file cannot be read.
+
+        Examples
+        --------
+        >>> with open("grid.toml", "w") as file:
+        ...     print("seeds = 5", "[grid]", "units = [1, 2]", sep="\\n", file=file)
+        >>> SweepGrid.load("grid.toml")
+        SweepGrid(10 runs of 2 settings)
+        """
+        path = file_path("path", path)
+        text = read_text(path)
+        try:
+            document = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            last_line = f"line {len(text.rstrip().splitlines())}, the end"
+            reason = str(error).replace("end of document", last_line)
+            raise BadValueError(f"{path} is not valid TOML: {reason}") from None
+        try:
+            for key in document:
+                if key in FIELDS:
+                    raise BadValueError(f"{key} belongs below the [grid] line")
+                one_of("a top-level key", key, ("seeds", "grid"))
+            grid = document.get("grid", {})
+            if "seeds" not in document or (isinstance(grid, dict) and "seeds" in grid):
+                raise BadValueError("a line such as seeds = 100 belongs above the [grid] line")
+            return cls(grid, document["seeds"])
+        except InputError as error:
+            raise BadValueError(f"{path}: {error}") from None
+
+    def run(
+        self,
+        path: PathLike,
+        *,
+        workers: int | None = None,
+        client: Any = None,
+        on_progress: Progress | None = None,
+    ) -> int:
+        """Add to a results file the runs that it lacks.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The SQLite results file, created or resumed. One in an older format is upgraded when
+            its first new run is stored.
+        workers : int, optional
+            Threads; by default, one for each usable core.
+        client : distributed.Client, optional
+            Run on this Dask cluster instead of on threads.
+        on_progress : callable, optional
+            Called as ``on_progress(done, total)`` with the grid's runs; `done` starts at those
+            already stored.
+
+        Returns
+        -------
+        int
+            The number of runs added.
+
+        Raises
+        ------
+        ValueError
+            If the file is no sweep's, is damaged, needs a later pygames or is in use by another
+            sweep; if both `workers` and `client` are given; or if a cluster's worker has another
+            version of the algorithm.
+        TypeError
+            If an argument has the wrong type.
+        OSError
+            If the file cannot be written, or the cluster is lost. The stored runs are kept.
+
+        Examples
+        --------
+        >>> grid = SweepGrid({"generations": 5}, seeds=3)
+        >>> grid.run("twice.db"), grid.run("twice.db")
+        (3, 0)
+        """
+        path = file_path("path", path)
+        return complete(self._cells, self._seeds, path, workers, client, on_progress)
+
+
+def sweep(
+    grid: Mapping[str, Any],
+    seeds: int | Iterable[int],
+    path: PathLike,
+    *,
+    workers: int | None = None,
+    client: Any = None,
+    on_progress: Progress | None = None,
+) -> SweepResults:
+    """Run `evolve` for every cell of a grid and every seed, skipping runs already stored.
+
+    Parameters
+    ----------
+    grid : dict
+        Maps fields of `Settings` and `Game` to lists of values. A single value stands for a
+        list of one, and a field that is left out has its default.
+    seeds : int or sequence of int
+        The seeds that each setting runs with; a count n stands for 0 to n - 1.
+    path : str or path-like
+        The SQLite results file, created or resumed. One in an older format is upgraded when
+        its first new run is stored.
+    workers : int, optional
+        Threads; by default, one for each usable core.
+    client : distributed.Client, optional
+        Run on this Dask cluster instead of on threads.
+    on_progress : callable, optional
+        Called as ``on_progress(done, total)`` with the grid's runs; `done` starts at those
+        already stored.
+
+    Returns
+    -------
+    SweepResults
+        All that the file holds, with the runs of earlier sweeps.
+
+    Raises
+    ------
+    ValueError
+        If `SweepGrid` refuses the grid or seeds, or `SweepGrid.run` the file or the workers.
+    TypeError
+        If an argument or a value has the wrong type.
+    OSError
+        If the file cannot be written, or the cluster is lost. The stored runs are kept.
+
+    Examples
+    --------
+    >>> sweep({"population": [8, 16], "generations": 5}, seeds=3, path="sweep.db")
+    SweepResults(6 runs of 2 settings)
+    """
+    SweepGrid(grid, seeds).run(path, workers=workers, client=client, on_progress=on_progress)
+    return load_sweep(path)

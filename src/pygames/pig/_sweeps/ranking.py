@@ -2,80 +2,114 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pygames.pig._game import Game
-from pygames.pig._sweeps.grid import SETTINGS_FIELDS, Cell
-from pygames.pig._sweeps.results import SweepResults
+from pygames._arrays import Floats
+from pygames.pig._sweeps.cell import Cell
 
 TIE = 1e-10  # fitness this close, relative to its size or to 1, differs only by rounding
 
+Columns = Mapping[str, NDArray[Any]]
+EvaluationsToReach = Callable[[int, float], int]  # of a run's row and a fitness
 
-@dataclass(frozen=True)
-class Standing:
-    cell: Cell
-    rows: range
+
+class Standing(NamedTuple):
+    """What `SweepResults.ranking` says of a setting."""
+
+    runs: int
     mean: float
-    margin: float  # of the 95% t interval; NaN for a single run
-    reached: float  # the share of runs that reached the contest's best
-    evaluations: float  # the median that those runs needed; inf if there are none
-
-
-@dataclass(frozen=True)
-class Contest:
-    game: Game
-    objective: str
+    margin: float
+    reach_best: float
+    evaluations_to_best: float
+    p_value: float
+    group: int
     best: float
-    varied: tuple[str, ...]
-    standings: list[Standing]
+    first_row: int
 
 
-def _standing(results: SweepResults, cell: Cell, rows: range, goal: float) -> Standing:
+def _with_rounding(fitness: Any) -> Any:
+    """The highest fitness that ties with this one."""
+    return fitness + TIE * np.maximum(np.abs(fitness), 1)
+
+
+def _margin(fitness: Floats) -> float:
     from scipy.special import stdtrit
 
-    fitness = results.columns["fitness"][rows.start : rows.stop]
-    margin = math.nan
-    if len(rows) > 1 and fitness.max() < 1e150:
-        margin = float(stdtrit(len(rows) - 1, 0.975) * fitness.std(ddof=1) / math.sqrt(len(rows)))
-    needed = []
-    for row in np.flatnonzero(fitness <= goal) + rows.start:
-        generations, best = results._improvements(int(row))
-        needed.append((generations[np.argmax(best <= goal)] + 1) * cell.settings.population)
-    evaluations = float(np.median(needed)) if needed else math.inf
-    return Standing(cell, rows, float(fitness.mean()), margin, len(needed) / len(rows), evaluations)
+    runs = len(fitness)
+    if runs == 1 or fitness.max() >= 1e150:  # its square would overflow
+        return math.nan
+    return float(stdtrit(runs - 1, 0.975) * fitness.std(ddof=1) / math.sqrt(runs))
 
 
-def contests(results: SweepResults) -> list[Contest]:
-    """Settings by mean fitness, and then by the evaluations that they needed."""
-    groups: dict[tuple[str, int, tuple[int, ...]], dict[Cell, range]] = defaultdict(dict)
-    for cell, rows in results._cells.items():
-        contest = cell.settings.objective, cell.game.target, tuple(sorted(cell.game.faces))
-        groups[contest][cell] = rows
+def _sign_test(columns: Columns, rows: slice, rival_rows: slice) -> float:
+    """The exact two-sided p-value over the seeds that both have; NaN if there are none."""
+    from scipy.special import bdtr
 
-    ranked = []
-    for (objective, target, faces), cells in sorted(groups.items()):
-        best = min(
-            float(results.columns["fitness"][rows.start : rows.stop].min())
-            for rows in cells.values()
+    seeds, fitness = columns["seed"], columns["fitness"]
+    shared, own, rival = np.intersect1d(seeds[rows], seeds[rival_rows], return_indices=True)
+    if not shared.size:
+        return math.nan
+    ours, theirs = fitness[rows][own], fitness[rival_rows][rival]
+    losses = int((ours > _with_rounding(theirs)).sum())
+    wins = int((theirs > _with_rounding(ours)).sum())
+    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
+
+
+def holm(p_values: Floats) -> Floats:
+    """Holm's correction. A NaN is no comparison, and stays."""
+    tests = int((~np.isnan(p_values)).sum())
+    ascending = np.argsort(p_values)[:tests]
+    corrected = p_values.copy()
+    corrected[ascending] = np.maximum.accumulate(p_values[ascending] * np.arange(tests, 0, -1))
+    return np.minimum(corrected, 1)
+
+
+def _ranked(
+    group: int, cells: dict[Cell, slice], columns: Columns, to_reach: EvaluationsToReach
+) -> dict[Cell, Standing]:
+    best = min(float(columns["fitness"][rows].min()) for rows in cells.values())
+    goal = float(_with_rounding(best))
+
+    def standing(rows: slice) -> Standing:
+        fitness = columns["fitness"][rows]
+        needed = [to_reach(rows.start + int(run), goal) for run in np.flatnonzero(fitness <= goal)]
+        return Standing(
+            runs=len(fitness),
+            mean=float(fitness.mean()),
+            margin=_margin(fitness),
+            reach_best=len(needed) / len(fitness),
+            evaluations_to_best=float(np.median(needed)) if needed else math.inf,
+            p_value=1.0,
+            group=group,
+            best=best,
+            first_row=rows.start,
         )
-        goal = best + TIE * max(abs(best), 1)
-        standings = [_standing(results, cell, rows, goal) for cell, rows in cells.items()]
-        standings.sort(
-            key=lambda standing: (max(standing.mean, goal), -standing.reached, standing.evaluations)
-        )
-        varied = tuple(
-            name
-            for name in SETTINGS_FIELDS
-            if len({getattr(cell.settings, name) for cell in cells}) > 1
-        )
-        ranked.append(Contest(Game(target, faces), objective, best, varied, standings))
+
+    def merit(cell: Cell) -> tuple[float, ...]:
+        own = found[cell]
+        return max(own.mean, goal), -own.reach_best, own.evaluations_to_best
+
+    found = {cell: standing(rows) for cell, rows in cells.items()}
+    winner, *others = sorted(found, key=merit)
+    p_values = holm(np.array([_sign_test(columns, cells[cell], cells[winner]) for cell in others]))
+    return {winner: found[winner]} | {
+        cell: found[cell]._replace(p_value=p_value)
+        for cell, p_value in zip(others, p_values.tolist(), strict=True)
+    }
+
+
+def standings(
+    cells: dict[Cell, slice], columns: Columns, to_reach: EvaluationsToReach
+) -> dict[Cell, Standing]:
+    """Group after group, by mean fitness and then by the evaluations that they needed."""
+    groups: dict[tuple[Any, ...], dict[Cell, slice]] = defaultdict(dict)
+    for cell, rows in cells.items():
+        groups[cell.settings.objective, cell.game.target, *sorted(cell.game.faces)][cell] = rows
+    ranked: dict[Cell, Standing] = {}
+    for group, contest in enumerate(sorted(groups)):
+        ranked |= _ranked(group, groups[contest], columns, to_reach)
     return ranked
-
-
-def label(value: object) -> str:
-    """A setting's value, as it would be typed."""
-    if isinstance(value, tuple):
-        return ",".join(map(str, value))
-    return f"{value:g}" if isinstance(value, float) else str(value)

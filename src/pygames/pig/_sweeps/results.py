@@ -1,6 +1,7 @@
 """A results file as columns."""
 
 import sqlite3
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pygames._arrays import Floats, Ints, frozen
-from pygames._checks import PathLike, file_path, whole
+from pygames._checks import PathLike, file_path, shown, whole
 from pygames.errors import BadValueError
 from pygames.pig._settings import Settings
-from pygames.pig._sweeps import store
-from pygames.pig._sweeps.grid import FIELDS, Cell
+from pygames.pig._sweeps import formats, store
+from pygames.pig._sweeps.cell import FIELDS, Cell
+from pygames.pig._sweeps.ranking import Standing, standings
 
 _RUN = np.dtype(
     [
@@ -25,20 +27,35 @@ _RUN = np.dtype(
         ("curve", object),
     ]
 )
-_FIELD_TYPES = {int: np.int64, float: np.float64, str: object, tuple: object}
+_STORED_TYPES = (int, float, bytes, int, int, float, bytes)
+_ARRAY_TYPES = {"INTEGER": np.int64, "REAL": np.float64, "TEXT": object}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SweepResults:
     """Every run in a results file, ordered by settings and then by seed.
 
-    `columns` holds equal-length arrays, ready for `pandas.DataFrame`: each field of `Settings`
-    and `Game`, then seed, fitness, weights, evaluations, cache_hits and seconds.
+    `sweep` and `load_sweep` make it. Its `len` is the number of runs.
+
+    Attributes
+    ----------
+    columns : dict of str to ndarray
+        Equal-length arrays with a row for each run, ready for `pandas.DataFrame`: each field of
+        `Settings` and `Game`, seed, fitness, weights, evaluations, cache_hits, seconds, and
+        ga_version, the version of the algorithm that bred the run.
+    ga_version : int or None
+        The highest version of the algorithm in the file; None if it holds no setting yet.
+
+    Examples
+    --------
+    >>> results = sweep({"population": [8, 16], "generations": 5}, 2, "columns.db")
+    >>> results.columns["population"].tolist(), results.columns["seed"].tolist()
+    ([8, 8, 16, 16], [0, 1, 0, 1])
     """
 
     columns: dict[str, NDArray[Any]]
     ga_version: int | None
-    _cells: dict[Cell, range] = field(repr=False)
+    _cells: dict[Cell, slice] = field(repr=False)
     _curves: NDArray[np.object_] = field(repr=False)
 
     def __len__(self) -> int:
@@ -48,10 +65,93 @@ class SweepResults:
         return f"SweepResults({len(self):,} runs of {len(self._cells):,} settings)"
 
     def history(self, row: int) -> Floats:
-        """The best fitness so far at each generation of a run: its `history.best`."""
+        """The best fitness so far at each generation of a run.
+
+        Parameters
+        ----------
+        row : int
+            The run's row in `columns`; a negative one counts from the end.
+
+        Returns
+        -------
+        ndarray
+            What `evolve` gives as ``history.best``.
+
+        Raises
+        ------
+        ValueError
+            If there is no such row, or its stored history is damaged.
+        TypeError
+            If `row` is not a number.
+
+        Examples
+        --------
+        >>> results = sweep({"generations": 5}, 1, "history.db")
+        >>> len(results.history(0))
+        5
+        """
         row = whole("row", row, -len(self), len(self) - 1)
         generations, best = self._improvements(row)
         return np.repeat(best, np.diff(generations, append=self.columns["generations"][row]))
+
+    def ranking(self) -> dict[str, NDArray[Any]]:
+        """A row for each setting, best first within each game and objective.
+
+        The order is by mean fitness, then `reach_best`, then `evaluations_to_best`. A setting
+        that two versions of the algorithm bred has a row for each.
+
+        Returns
+        -------
+        dict of str to ndarray
+            Equal-length arrays: each field of `Settings` and `Game`, ga_version, and
+
+            runs, mean
+                The number of runs, and their mean fitness.
+            margin
+                Half the width of Student's 95% interval for the mean; NaN for a single run or
+                an infinite mean.
+            reach_best
+                The share of runs that came within rounding error of `best`.
+            evaluations_to_best
+                The median evaluations that those runs needed; inf if there are none.
+            p_value
+                Against the group's first setting, which itself has 1; NaN if the two share no
+                seed.
+            group
+                The number of the game and objective, from 0. The order of faces does not count.
+            best
+                The lowest fitness of any run in the group.
+            first_row
+                Where the setting's runs start in `columns`.
+
+        Raises
+        ------
+        ValueError
+            If a stored history is damaged.
+
+        Notes
+        -----
+        `p_value` is from the exact two-sided sign test on runs paired by seed, ties left out,
+        with Holm's correction for the comparisons in the group. It asks whether either setting
+        wins on more seeds, and assumes nothing about the shape of the fitness's distribution.
+
+        Examples
+        --------
+        >>> grid = {"population": [2, 128], "generations": 10}
+        >>> ranking = sweep(grid, 20, "ranking.db").ranking()
+        >>> ranking["population"].tolist(), (ranking["p_value"] < 0.01).tolist()
+        ([128, 2], [False, True])
+        """
+        ranked = standings(self._cells, self.columns, self._evaluations_to_reach)
+        columns = _cell_columns(ranked) | {
+            name: np.array([getattr(standing, name) for standing in ranked.values()], kind)
+            for name, kind in Standing.__annotations__.items()
+        }
+        return {name: frozen(column) for name, column in columns.items()}
+
+    def _evaluations_to_reach(self, row: int, fitness: float) -> int:
+        generations, best = self._improvements(row)
+        return int((generations[np.argmax(best <= fitness)] + 1) * self.columns["population"][row])
 
     def _improvements(self, row: int) -> tuple[Ints, Floats]:
         curve = np.frombuffer(self._curves[row], store.CURVE)
@@ -66,10 +166,28 @@ class SweepResults:
         return generations, curve["best"]
 
 
+def _cell_columns(cells: Iterable[Cell]) -> dict[str, NDArray[Any]]:
+    values = [cell.values() for cell in cells]
+    return {
+        column.name: np.fromiter(
+            (cell[column.name] for cell in values),
+            object if column.may_be_null else _ARRAY_TYPES[column.type],
+        )
+        for column in formats.CELLS
+        if column.name in (*FIELDS, "ga_version")
+    }
+
+
 def _record(run: store.Run, settings: Settings) -> tuple[object, ...]:
-    if not (np.frombuffer(run.curve, store.CURVE).size and run.fitness >= 0):
-        raise BadValueError(f"the run with seed {run.seed} has no result")
     shape = settings.units, len(settings.features) + 1
+    if not (
+        all(map(isinstance, run, _STORED_TYPES))
+        and run.fitness >= 0
+        and len(run.weights) == shape[0] * shape[1] * store.WEIGHT.itemsize
+        and run.curve
+        and len(run.curve) % store.CURVE.itemsize == 0
+    ):
+        raise BadValueError(f"the run with seed {shown(run.seed)} has no result")
     rows = np.frombuffer(run.weights, store.WEIGHT).reshape(shape).tolist()
     weights = tuple(rows[0]) if settings.units == 1 else tuple(map(tuple, rows))
     return run.seed, run.fitness, weights, run.evaluations, run.cache_hits, run.seconds, run.curve
@@ -85,30 +203,51 @@ def _read(database: sqlite3.Connection) -> dict[Cell, NDArray[Any]]:
 
 
 def load_sweep(path: PathLike) -> SweepResults:
-    """Read what a sweep has committed. It may still be running."""
+    """Read what a sweep has committed. It may still be running.
+
+    Parameters
+    ----------
+    path : str or path-like
+        A results file of this or any earlier release. Reading does not upgrade it.
+
+    Returns
+    -------
+    SweepResults
+        Every run in the file.
+
+    Raises
+    ------
+    ValueError
+        If the file is no sweep's, is damaged, or needs a later pygames.
+    TypeError
+        If `path` is not a path.
+    OSError
+        If the file cannot be read.
+
+    Examples
+    --------
+    >>> _ = sweep({"generations": 5}, 3, "stored.db")
+    >>> len(load_sweep("stored.db"))
+    3
+    """
     with store.opened(file_path("path", path)) as file:
-        ga_version = file.ga_version()
-        by_cell = {} if ga_version is None else file.transact(_read)
+        by_cell = file.transact(_read)
 
     counts = [len(runs) for runs in by_cell.values()]
-    defaults, values = Cell.of({}).values(), [cell.values() for cell in by_cell]
-    columns = {
-        name: np.fromiter(
-            (cell[name] for cell in values), _FIELD_TYPES[type(defaults[name])]
-        ).repeat(counts)
-        for name in FIELDS
+    of_cells = {name: column.repeat(counts) for name, column in _cell_columns(by_cell).items()}
+    of_runs = {
+        name: np.concatenate([runs[name] for runs in (np.empty(0, _RUN), *by_cell.values())])
+        for name in _RUN.names or ()
     }
-    for name in _RUN.names or ():
-        columns[name] = np.concatenate(
-            [runs[name] for runs in (np.empty(0, _RUN), *by_cell.values())]
-        )
+    curves = of_runs.pop("curve")
+    # Later columns come last, so that the first format's keep their places in a table.
+    first = {column.name: of_cells[column.name] for column in formats.CELLS_1}
+    columns = {name: frozen(column) for name, column in (first | of_runs | of_cells).items()}
     ends = np.cumsum(counts, dtype=np.int64).tolist()
     cells = {
-        cell: range(end - count, end)
+        cell: slice(end - count, end)
         for cell, count, end in zip(by_cell, counts, ends, strict=True)
         if count
     }
-    curves = columns.pop("curve")
-    return SweepResults(
-        {name: frozen(column) for name, column in columns.items()}, ga_version, cells, curves
-    )
+    ga_version = max((cell.ga_version for cell in by_cell), default=None)
+    return SweepResults(columns, ga_version, cells, curves)

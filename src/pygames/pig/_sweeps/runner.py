@@ -1,19 +1,18 @@
 """Hands out the missing runs of a sweep, and stores what comes back."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from pygames._checks import PathLike, Progress, file_path, progress
+from pygames._checks import Progress, progress
 from pygames._threads import thread_count
 from pygames.errors import BadValueError
 from pygames.pig._evolution import estimated_seconds
-from pygames.pig._sweeps.grid import Cell, Plan, plan
-from pygames.pig._sweeps.results import SweepResults, load_sweep
-from pygames.pig._sweeps.store import Run, Store, opened_alone
+from pygames.pig._sweeps.cell import Cell
+from pygames.pig._sweeps.store import Finished, Store, opened_alone
 from pygames.pig._sweeps.workers import Batch, Cluster, Threads, Workers
 
 COMMIT_SECONDS = 1.0
@@ -21,27 +20,13 @@ BATCHES_A_WORKER = 3
 MAX_ATTEMPTS = 5
 
 
-def sweep(
-    grid: Mapping[str, Any],
-    seeds: int | Iterable[int],
-    path: PathLike,
-    *,
-    workers: int | None = None,
-    client: Any = None,
-    on_progress: Progress | None = None,
-) -> SweepResults:
-    """Run `evolve` for every cell of the grid and every seed, and return all that `path` holds.
-
-    `grid` maps fields of `Settings` and `Game` to lists of values; `seeds` is a count or a list.
-    Runs that the SQLite file at `path` already has are skipped. The rest go to `workers`
-    threads, or to the cluster of a `dask.distributed.Client`.
-    """
-    complete(plan(grid, seeds), file_path("path", path), workers, client, on_progress)
-    return load_sweep(path)
-
-
 def complete(
-    wanted: Plan, path: Path, workers: int | None, client: Any, on_progress: Progress | None
+    cells: Sequence[Cell],
+    seeds: Sequence[int],
+    path: Path,
+    workers: int | None,
+    client: Any,
+    on_progress: Progress | None,
 ) -> int:
     """Add the runs that the file lacks, and return how many that was."""
     if workers is not None and client is not None:
@@ -49,31 +34,31 @@ def complete(
     report = progress(on_progress)
     pool: Workers = Threads(thread_count(workers, "workers")) if client is None else Cluster(client)
     with closing(pool), opened_alone(path) as store:
-        cells = dict(zip(store.prepare(wanted.cells), wanted.cells, strict=True))
-        missing = {number: sum(1 for _ in store.missing(number, wanted.seeds)) for number in cells}
+        ids = dict(zip(cells, store.ids(cells), strict=True))
+        missing = {cell: sum(1 for _ in store.missing(ids[cell], seeds)) for cell in cells}
         seconds = sum(
-            count * estimated_seconds(*cells[number]) for number, count in missing.items()
+            count * estimated_seconds(cell.settings, cell.game) for cell, count in missing.items()
         )
         jobs = (
-            (number, cell, seed)
-            for number, cell in cells.items()
-            if missing[number]
-            for seed in store.missing(number, wanted.seeds)
+            (cell, seed)
+            for cell in cells
+            if missing[cell]
+            for seed in store.missing(ids[cell], seeds)
         )
         # A short sweep gets small batches, so that the workers finish together.
         batches = _batches(jobs, min(pool.batch_seconds, seconds / pool.count() / 20))
-        added = sum(missing.values())
-        _collect(_results(pool, batches), store, wanted.runs - added, wanted.runs, report)
+        added, total = sum(missing.values()), len(cells) * len(seeds)
+        _collect(_results(pool, batches), store, total - added, total, report)
     return added
 
 
-def _batches(jobs: Iterable[tuple[int, Cell, int]], seconds: float) -> Iterator[Batch]:
+def _batches(jobs: Iterable[tuple[Cell, int]], seconds: float) -> Iterator[Batch]:
     batch: Batch = []
     filled, last_cell, cost = 0.0, None, 0.0
-    for number, cell, seed in jobs:
+    for cell, seed in jobs:
         if cell is not last_cell:
-            last_cell, cost = cell, estimated_seconds(*cell)
-        batch.append((number, cell, seed))
+            last_cell, cost = cell, estimated_seconds(cell.settings, cell.game)
+        batch.append((cell, seed))
         filled += cost
         if filled >= seconds:
             yield batch
@@ -82,9 +67,9 @@ def _batches(jobs: Iterable[tuple[int, Cell, int]], seconds: float) -> Iterator[
         yield batch
 
 
-def _results(pool: Workers, batches: Iterator[Batch]) -> Iterator[list[Run]]:
+def _results(pool: Workers, batches: Iterator[Batch]) -> Iterator[Finished]:
     """Each batch's runs as it ends, and an empty list now and then while none does."""
-    flying: dict[Future[list[Run]], tuple[Batch, int]] = {}
+    flying: dict[Future[Finished], tuple[Batch, int]] = {}
     room, counted_at = 0, -COMMIT_SECONDS
     while True:
         if not room or time.monotonic() - counted_at > COMMIT_SECONDS:  # workers come and go
@@ -110,9 +95,9 @@ def _results(pool: Workers, batches: Iterator[Batch]) -> Iterator[list[Run]]:
 
 
 def _collect(
-    results: Iterator[list[Run]], store: Store, done: int, total: int, on_progress: Progress
+    results: Iterator[Finished], store: Store, done: int, total: int, on_progress: Progress
 ) -> None:
-    unsaved: list[Run] = []
+    unsaved: Finished = []
     saved_at = time.monotonic()
     try:
         on_progress(done, total)

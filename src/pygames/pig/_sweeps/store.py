@@ -1,54 +1,29 @@
-"""The results file. docs/formats.md describes it for users."""
+"""Reads and writes a results file, whose tables are in formats.py."""
 
-import json
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from pygames._files import check_version
-from pygames.errors import BadValueError
-from pygames.pig._evolution import GA_VERSION
-from pygames.pig._sweeps.grid import FIELDS, TUPLE_FIELDS, Cell
+from pygames.errors import BadValueError, InputError, NewerFormatError
+from pygames.pig._sweeps import formats
+from pygames.pig._sweeps.cell import Cell
 
 T = TypeVar("T")
 
-APPLICATION_ID = int.from_bytes(b"PIGS")
-FORMAT_VERSION = 1
 BUSY_SECONDS = 600
 SEEDS_A_QUERY = 4096
 
 CURVE = np.dtype([("generation", "<u4"), ("best", "<f8")])
 WEIGHT = np.dtype("<f8")
-
-_CELL_COLUMNS = ", ".join(FIELDS)
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE sweep (ga_version INTEGER NOT NULL);
-INSERT INTO sweep VALUES ({GA_VERSION});
-CREATE TABLE cells (
-    id INTEGER PRIMARY KEY,
-    population INTEGER NOT NULL, generations INTEGER NOT NULL, parents INTEGER NOT NULL,
-    mutation_rate REAL NOT NULL, mutation_scale REAL NOT NULL, features TEXT NOT NULL,
-    units INTEGER NOT NULL, objective TEXT NOT NULL, target INTEGER NOT NULL, faces TEXT NOT NULL,
-    UNIQUE ({_CELL_COLUMNS})
-);
-CREATE TABLE runs (
-    cell INTEGER NOT NULL REFERENCES cells, seed INTEGER NOT NULL,
-    fitness REAL NOT NULL, weights BLOB NOT NULL,
-    evaluations INTEGER NOT NULL, cache_hits INTEGER NOT NULL, seconds REAL NOT NULL,
-    curve BLOB NOT NULL, package_version TEXT NOT NULL,
-    PRIMARY KEY (cell, seed)
-) WITHOUT ROWID;
-COMMIT;
-"""
 
 # Closing any handle on a file drops all of the process's POSIX locks on it, so no thread may
 # read the header while another is inside a transaction.
@@ -56,9 +31,8 @@ _one_at_a_time = threading.RLock()
 
 
 class Run(NamedTuple):
-    """A row of the runs table."""
+    """A row of the runs table, less its cell."""
 
-    cell: int
     seed: int
     fitness: float
     weights: bytes
@@ -69,6 +43,9 @@ class Run(NamedTuple):
     package_version: str
 
 
+Finished = list[tuple[Cell, Run]]
+
+
 def check_format(path: Path) -> None:
     """Refuse another program's file by its header, since SQLite may alter a file that it opens."""
     with _one_at_a_time, path.open("rb") as file:
@@ -77,10 +54,10 @@ def check_format(path: Path) -> None:
         return
     if (
         not header.startswith(b"SQLite format 3\0")
-        or int.from_bytes(header[68:72]) != APPLICATION_ID
+        or int.from_bytes(header[68:72]) != formats.APPLICATION_ID
     ):
         raise BadValueError(f"{path} is not a pygames sweep file; it was left untouched")
-    check_version(path, int.from_bytes(header[60:64]), FORMAT_VERSION)
+    check_version(path, int.from_bytes(header[60:64]), formats.FORMAT_VERSION)
 
 
 class Store:
@@ -106,81 +83,91 @@ class Store:
                 if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
                     raise BadValueError(f"{self._path} is damaged: {error!s:.200}") from None
                 raise OSError(f"{self._path}: {error}; the runs already stored are kept") from None
-            except (ValueError, TypeError, OverflowError) as error:  # from what the tables hold
+            except NewerFormatError as error:
+                raise NewerFormatError(f"{self._path} {error}") from None
+            except (InputError, UnicodeDecodeError) as error:  # SQLite quotes a damaged schema
                 raise BadValueError(f"{self._path} is damaged: {error!s:.200}") from None
 
-    def ga_version(self) -> int | None:
-        """None for a file that no sweep has yet set up."""
+    def ids(self, cells: Sequence[Cell]) -> list[int | None]:
+        """The id of each cell, or None for one that the file lacks."""
+        return self.transact(lambda database: [_find(database, cell) for cell in cells])
 
-        def read(database: sqlite3.Connection) -> int | None:
-            if not database.execute("PRAGMA user_version").fetchone()[0]:
-                return None
-            return int(database.execute("SELECT ga_version FROM sweep").fetchone()[0])
-
-        return self.transact(read)
-
-    def prepare(self, cells: list[Cell]) -> list[int]:
-        """Make the file ready for runs of these cells, and return their ids."""
-        stored = self.ga_version()
-        if stored is None:
-            self.transact(lambda database: database.executescript(_SCHEMA))
-        elif stored != GA_VERSION:
-            raise BadValueError(
-                f"{self._path} was bred by version {stored} of the genetic algorithm, and this is "
-                f"version {GA_VERSION}: it still loads, but new runs need a new file"
-            )
-        marks = ", ".join("?" * len(FIELDS))
-
-        def register(database: sqlite3.Connection, cell: Cell) -> int:
-            row = [
-                json.dumps(value) if name in TUPLE_FIELDS else value
-                for name, value in cell.values().items()
-            ]
-            database.execute(f"INSERT OR IGNORE INTO cells ({_CELL_COLUMNS}) VALUES ({marks})", row)
-            found = database.execute(
-                f"SELECT id FROM cells WHERE ({_CELL_COLUMNS}) = ({marks})", row
-            )
-            return int(found.fetchone()[0])
-
-        return self.transact(lambda database: [register(database, cell) for cell in cells])
-
-    def missing(self, cell: int, seeds: Sequence[int]) -> Iterator[int]:
+    def missing(self, cell_id: int | None, seeds: Sequence[int]) -> Iterator[int]:
         """Those of the ascending seeds that have no run yet, found a few thousand at a time."""
         for start in range(0, len(seeds), SEEDS_A_QUERY):
             wanted = seeds[start : start + SEEDS_A_QUERY]
-            stored = self._seeds_between(cell, wanted[0], wanted[-1])
+            stored = () if cell_id is None else self._seeds_between(cell_id, wanted[0], wanted[-1])
             yield from (seed for seed in wanted if seed not in stored)
 
-    def _seeds_between(self, cell: int, first: int, last: int) -> set[int]:
+    def _seeds_between(self, cell_id: int, first: int, last: int) -> set[int]:
         query = "SELECT seed FROM runs WHERE cell = ? AND seed BETWEEN ? AND ?"
         return self.transact(
-            lambda database: {seed for (seed,) in database.execute(query, (cell, first, last))}
+            lambda database: {seed for (seed,) in database.execute(query, (cell_id, first, last))}
         )
 
-    def add(self, runs: list[Run], patience: float = BUSY_SECONDS) -> None:
-        insert = f"INSERT OR IGNORE INTO runs VALUES ({', '.join('?' * len(Run._fields))})"
-        self.transact(lambda database: database.executemany(insert, runs), patience)
+    def add(self, finished: Finished, patience: float = BUSY_SECONDS) -> None:
+        """Store runs. An older file is upgraded in the transaction that adds the first."""
+
+        def write(database: sqlite3.Connection) -> None:
+            _upgrade(database)
+            for cell, runs in groupby(finished, itemgetter(0)):
+                database.execute(_INSERT_CELL, cell.row())
+                cell_id = _find(database, cell)
+                database.executemany(_INSERT_RUN, ((cell_id, *run) for _, run in runs))
+
+        if finished:
+            self.transact(write, patience)
+
+
+def _marks(count: int) -> str:
+    return ", ".join("?" * count)
+
+
+_RUN_NAMES = ", ".join(Run._fields)
+_INSERT_RUN = (
+    f"INSERT OR IGNORE INTO runs (cell, {_RUN_NAMES}) VALUES (?, {_marks(len(Run._fields))})"
+)
+_INSERT_CELL = (
+    f"INSERT OR IGNORE INTO cells ({formats.CELL_NAMES}) VALUES ({_marks(len(formats.CELLS))})"
+)
+
+
+def _version(database: sqlite3.Connection) -> int:
+    """Asked in each transaction: a sweep may upgrade the file between two of a reader's."""
+    version = int(database.execute("PRAGMA user_version").fetchone()[0])
+    if version not in formats.UPGRADES:
+        raise BadValueError(f"there is no format version {version}")
+    return version
+
+
+def _upgrade(database: sqlite3.Connection) -> None:
+    for statement in formats.UPGRADES[_version(database)]:
+        database.execute(statement)
+
+
+def _set_up_if_empty(database: sqlite3.Connection) -> None:
+    if not _version(database):
+        _upgrade(database)
+
+
+def _find(database: sqlite3.Connection, cell: Cell) -> int | None:
+    query = f"SELECT id FROM {formats.CELLS_TABLE[_version(database)]} WHERE {formats.SAME_CELL}"
+    found = database.execute(query, cell.row()).fetchone()
+    return found[0] if found else None
 
 
 def read_cells(database: sqlite3.Connection) -> dict[int, Cell]:
     """By id, in the order of their values, which does not depend on the file's history."""
-    return {
-        cell: Cell.of(
-            {
-                name: json.loads(value) if name in TUPLE_FIELDS else value
-                for name, value in zip(FIELDS, row, strict=True)
-            }
-        )
-        for cell, *row in database.execute(
-            f"SELECT id, {_CELL_COLUMNS} FROM cells ORDER BY {_CELL_COLUMNS}"
-        )
-    }
+    if not (version := _version(database)):
+        return {}
+    names = formats.CELL_NAMES
+    query = f"SELECT id, {names} FROM {formats.CELLS_TABLE[version]} ORDER BY {names}"
+    return {cell_id: Cell.from_row(row) for cell_id, *row in database.execute(query).fetchall()}
 
 
-def read_runs(database: sqlite3.Connection, cell: int) -> Iterator[Run]:
-    return map(
-        Run._make, database.execute("SELECT * FROM runs WHERE cell = ? ORDER BY seed", [cell])
-    )
+def read_runs(database: sqlite3.Connection, cell_id: int) -> Iterator[Run]:
+    query = f"SELECT {_RUN_NAMES} FROM runs WHERE cell = ? ORDER BY seed"
+    return map(Run._make, database.execute(query, [cell_id]))
 
 
 @contextmanager
@@ -191,6 +178,7 @@ def opened(path: Path) -> Iterator[Store]:
     with closing(
         sqlite3.connect(address, uri=True, timeout=0.1, isolation_level=None)
     ) as connection:
+        connection.execute("PRAGMA foreign_keys = OFF")  # an upgrade replaces the runs' parent
         store = Store(path, connection)
         store.transact(lambda database: database.execute("PRAGMA cache_size = -512"))
         yield store
@@ -215,6 +203,7 @@ def opened_alone(path: Path) -> Iterator[Store]:
     with lock:
         try:
             with opened(path) as store:
+                store.transact(_set_up_if_empty)
                 yield store
         finally:
             # Should two sweeps slip in as it goes, the primary key still keeps each run once.

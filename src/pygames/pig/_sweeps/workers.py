@@ -13,24 +13,24 @@ from pygames._random import stream_seed
 from pygames._threads import checkpoint, stopped_by
 from pygames.errors import BadTypeError, BadValueError
 from pygames.pig._cache import FitnessCache
-from pygames.pig._evolution import CACHE_BYTES, GA_VERSION, breed
-from pygames.pig._sweeps.grid import Cell
-from pygames.pig._sweeps.store import CURVE, WEIGHT, Run
+from pygames.pig._evolution import CACHE_BYTES, breed, ga_version
+from pygames.pig._sweeps.cell import Cell
+from pygames.pig._sweeps.store import CURVE, WEIGHT, Finished, Run
 
-Batch = list[tuple[int, Cell, int]]  # each run's cell id, cell and seed
+Batch = list[tuple[Cell, int]]  # each run's cell and seed
 
 
-def run_batch(batch: Batch, ga_version: int) -> list[Run]:
-    if ga_version != GA_VERSION:
+def run_batch(batch: Batch) -> Finished:
+    cache = FitnessCache(CACHE_BYTES)  # runs meet many of the same policies
+    return [(cell, _run(cell, seed, cache)) for cell, seed in batch]
+
+
+def _run(cell: Cell, seed: int, cache: FitnessCache) -> Run:
+    if (version := ga_version(cell.settings, cell.game)) != cell.ga_version:
         raise BadValueError(
-            f"a worker has version {GA_VERSION} of the genetic algorithm, not {ga_version}: "
+            f"a worker has version {version} of the genetic algorithm, not {cell.ga_version}: "
             "install the same pygames on every machine"
         )
-    cache = FitnessCache(CACHE_BYTES)  # runs meet many of the same policies
-    return [_run(*job, cache) for job in batch]
-
-
-def _run(number: int, cell: Cell, seed: int, cache: FitnessCache) -> Run:
     checkpoint()
     started = time.perf_counter()
     run = breed(cell.settings, cell.game, stream_seed(seed), cache, 1, progress(None))
@@ -40,7 +40,6 @@ def _run(number: int, cell: Cell, seed: int, cache: FitnessCache) -> Run:
     curve = np.array([(generation, best[generation]) for generation in improved], CURVE)
     weights = run.best.weights.astype(WEIGHT).tobytes()
     return Run(
-        number,
         seed,
         run.fitness,
         weights,
@@ -56,8 +55,8 @@ class Workers(Protocol):
     batch_seconds: float
 
     def count(self) -> int: ...
-    def submit(self, batch: Batch) -> Future[list[Run]]: ...
-    def lost(self, future: Future[list[Run]]) -> bool:
+    def submit(self, batch: Batch) -> Future[Finished]: ...
+    def lost(self, future: Future[Finished]) -> bool:
         """Whether the batch failed through no fault of its own, and is worth sending again."""
 
     def close(self) -> None: ...
@@ -72,14 +71,14 @@ class Threads:
     def count(self) -> int:
         return self._count
 
-    def submit(self, batch: Batch) -> Future[list[Run]]:
+    def submit(self, batch: Batch) -> Future[Finished]:
         return self._pool.submit(self._work, batch)
 
-    def _work(self, batch: Batch) -> list[Run]:
+    def _work(self, batch: Batch) -> Finished:
         with stopped_by(self._stop):
-            return run_batch(batch, GA_VERSION)
+            return run_batch(batch)
 
-    def lost(self, future: Future[list[Run]]) -> bool:
+    def lost(self, future: Future[Finished]) -> bool:
         return False
 
     def close(self) -> None:
@@ -107,12 +106,12 @@ class Cluster:
         self._check_connection()
         return max(1, int(sum(self._client.nthreads().values())))
 
-    def submit(self, batch: Batch) -> Future[list[Run]]:
+    def submit(self, batch: Batch) -> Future[Finished]:
         self._check_connection()
-        future: Future[list[Run]] = self._pool.submit(run_batch, batch, GA_VERSION)
+        future: Future[Finished] = self._pool.submit(run_batch, batch)
         return future
 
-    def lost(self, future: Future[list[Run]]) -> bool:
+    def lost(self, future: Future[Finished]) -> bool:
         from distributed import KilledWorker
 
         return future.cancelled() or isinstance(future.exception(), KilledWorker)

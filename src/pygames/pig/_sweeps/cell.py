@@ -1,0 +1,73 @@
+"""One point of a grid, and its row in a results file."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+from pygames._checks import shown, whole
+from pygames.errors import BadValueError, NewerFormatError
+from pygames.pig._evolution import ga_version
+from pygames.pig._game import Game
+from pygames.pig._settings import Settings, settled
+from pygames.pig._sweeps.formats import CELLS, Column
+
+SETTINGS_FIELDS = tuple(field.name for field in fields(Settings))
+GAME_FIELDS = tuple(field.name for field in fields(Game))
+FIELDS = SETTINGS_FIELDS + GAME_FIELDS
+
+
+class Cell(NamedTuple):
+    """Settings with every default settled, a game, and the algorithm's version for the two."""
+
+    settings: Settings
+    game: Game
+    ga_version: int
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> "Cell":
+        """The cell that this pygames would breed."""
+        settings = settled(
+            Settings(**{name: values[name] for name in SETTINGS_FIELDS if name in values})
+        )
+        game = Game(**{name: values[name] for name in GAME_FIELDS if name in values})
+        return cls(settings, game, ga_version(settings, game))
+
+    @classmethod
+    def from_row(cls, row: Sequence[object]) -> "Cell":
+        values = {
+            column.name: _decoded(column, value) for column, value in zip(CELLS, row, strict=True)
+        }
+        version = whole("ga_version", values["ga_version"], 1, 2**31)
+        for column in CELLS:
+            is_known = column.name in FIELDS or column.name == "ga_version"
+            if not is_known and values[column.name] != column.implied:
+                raise NewerFormatError(
+                    f"has runs with {column.name} {shown(values[column.name])}, which this "
+                    "pygames does not know: upgrade pygames to open it"
+                )
+        return cls.of(values)._replace(ga_version=version)
+
+    def values(self) -> dict[str, Any]:
+        return {
+            **{name: getattr(self.settings, name) for name in SETTINGS_FIELDS},
+            **{name: getattr(self.game, name) for name in GAME_FIELDS},
+            "ga_version": self.ga_version,
+        }
+
+    def row(self) -> list[object]:
+        values = self.values()
+        return [_encoded(column, values.get(column.name, column.implied)) for column in CELLS]
+
+
+def _encoded(column: Column, value: object) -> object:
+    return json.dumps(value) if column.is_json and value is not None else value
+
+
+def _decoded(column: Column, value: object) -> object:
+    if not (column.is_json and isinstance(value, str)):
+        return value
+    try:
+        return json.loads(value)
+    except (ValueError, RecursionError):
+        raise BadValueError(f"{column.name} must be JSON, not {shown(value)}") from None
