@@ -2,6 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from pygames import dice
+from pygames.cli.dice._arguments import typed_die
+from pygames.cli.dice._throw import MOST_PLOTTED_THROWS, MOST_THROWS
+from pygames.errors import BadValueError
 from tests.support import is_png
 
 
@@ -69,3 +73,20 @@ def test_search(run):
 )
 def test_bad_input_is_one_line(run, arguments, message):
     assert message in run("dice", *arguments.split()).error
+
+
+@pytest.mark.parametrize("text", ["6", " -1.5", "\u22122", "1/3", "1E3"])
+def test_a_bare_number_is_not_a_die(text):
+    with pytest.raises(BadValueError, match="alone is not a die"):
+        typed_die(text)
+
+
+@pytest.mark.parametrize("text", ["[6]", "6,", "6..6", "e: 6", "d1"])
+def test_a_die_may_have_one_face(text):
+    assert len(typed_die(text)) == 1
+
+
+def test_the_limits_on_throws_are_those_of_the_library():
+    for call, most in ((dice.odds, MOST_THROWS), (dice.bankroll, MOST_PLOTTED_THROWS)):
+        with pytest.raises(BadValueError, match=f"to {most:,}, not"):
+            call([1], [2], most + 1)

@@ -1,6 +1,10 @@
+import inspect
+
 import pytest
 import z3
 
+from pygames import sicherman
+from pygames.cli.sicherman import SMT_SECONDS
 from tests.support import is_png
 
 
@@ -42,3 +46,12 @@ def test_the_formula_is_written_for_other_solvers(run):
 )
 def test_bad_input_is_one_line(run, arguments, message):
     assert message in run("sicherman", *arguments.split()).error
+
+
+def test_the_timeout_is_that_of_the_library():
+    assert inspect.signature(sicherman.relabel).parameters["timeout"].default == SMT_SECONDS
+
+
+def test_the_given_dice_are_marked_in_whatever_order_they_come(run):
+    out = run("sicherman", "--like", "d6", "--like", "4,1", "--like", "3,2").out
+    assert "1,4  +  2,3  +  1,2,3,4,5,6  (given)" in out

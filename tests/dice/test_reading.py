@@ -176,3 +176,12 @@ def test_workbooks():
     Path("dice.xlsx").write_bytes(Path("dice.xlsx").read_bytes()[:200])
     with pytest.raises(ValueError, match="cannot be read"):
         dice.read("dice.xlsx")
+
+
+def test_a_bug_of_ours_is_not_blamed_on_the_input(monkeypatch):
+    monkeypatch.setattr("pygames.dice._notation._check_sides", lambda sides: int("bug"))
+    Path("typed.txt").write_text("A: 1 2\nB: 3 4")
+    Path("set.json").write_text('{"A": "d6"}')
+    for call, given in ((dice.parse, "d6"), (dice.read, "typed.txt"), (dice.read, "set.json")):
+        with pytest.raises(ValueError, match=r"^invalid literal"):
+            call(given)

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pygames import dice
+from pygames.errors import BadValueError
 
 FACES = st.integers(-2, 6) | st.sampled_from(
     [0.5, Fraction(1, 3), 2**53, 2**53 + 1, 2.0**53, 10**30]
@@ -232,3 +233,34 @@ def test_a_long_cycle_never_repeats_a_die():
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_an_analysis_answers_for_any_two_dice(copies):
+    dices = [*dice.named_set("grime3"), [1, 5], [4, 6, 9]]
+    analysis = dice.analyse(dices, copies=copies)
+    sums = [list(map(sum, product(die, repeat=copies))) for die in dices]
+    for index, theirs in enumerate(sums):
+        games = [dice.odds(ours, theirs, 7) for ours in sums]
+        assert [analysis.odds(die, index, 7) for die in range(5)] == games
+        assert [analysis.chance(die, index) for die in range(5)] == [game.win for game in games]
+        profits = [game.win - game.loss for game in games]
+        assert analysis.reply(index) == (profits.index(max(profits)) if max(profits) else None)
+    assert analysis.reply(4) is None
+    with pytest.raises(BadValueError, match="other must be from 0 to 4, not -1"):
+        analysis.chance(0, -1)
+
+
+def test_an_analysis_says_when_its_cycles_are_cut_short(monkeypatch):
+    oskar = dice.analyse(dice.named_set("oskar"))
+    assert (len(oskar.cycles), oskar.cycles_cut_short) == (100, True)
+    assert not dice.analyse(dice.named_set("efron")).cycles_cut_short
+    monkeypatch.setattr("pygames.dice._analysis.MAX_CYCLE_STEPS", 3)
+    assert dice.analyse(dice.named_set("efron")).cycles_cut_short
+
+
+def test_the_chances_of_sums_are_exact_and_in_order():
+    dices = [[9, 0.5, 0.5], [Fraction(1, 2), -3], [1, 2, 2, 7]]
+    totals = sorted(sum(map(Fraction, faces)) for faces in product(*dices))
+    expected = {total: Fraction(totals.count(total), 24) for total in totals}
+    assert list(dice.sum_chances(dices).items()) == list(expected.items())

@@ -1,17 +1,26 @@
 """`pygames sicherman`."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from pygames import sicherman
 from pygames.cli._options import Json, Plot, whole_numbers, writable
 from pygames.cli._terminal import counted, print_json, progress_bar
 from pygames.cli.dice._arguments import typed_die
 from pygames.errors import BadValueError
 from pygames.files import replacing
-from pygames.sicherman._problem import DiceSet, Problem, in_order, problem, standard_dice
-from pygames.sicherman._solve import SMT_SECONDS, solutions_of
+
+DiceSet = tuple[tuple[int, ...], ...]
+
+SMT_SECONDS = 600.0
+
+
+def _in_order(dice: Iterable[Iterable[Any]]) -> DiceSet:
+    """As the dice of a solution are listed."""
+    return tuple(sorted(map(tuple, dice), key=lambda die: (len(die), die)))
 
 
 def _originals(solutions: list[DiceSet], reference: DiceSet) -> list[int]:
@@ -20,28 +29,25 @@ def _originals(solutions: list[DiceSet], reference: DiceSet) -> list[int]:
     def unevenness(index: int) -> tuple[bool, int]:
         return solutions[index] != reference, sum(die[0] ** 2 for die in solutions[index])
 
-    shapes = [in_order(tuple(face - die[0] for face in die) for die in dice) for dice in solutions]
+    shapes = [_in_order([face - die[0] for face in die] for die in dice) for dice in solutions]
     first: dict[DiceSet, int] = {}
     for index in sorted(range(len(solutions)), key=unevenness):
         first.setdefault(shapes[index], index)
     return [first[shape] for shape in shapes]
 
 
-def _print(asked: Problem, solutions: list[DiceSet], originals: list[int], label: str) -> None:
-    if not solutions:
-        print(f"There is no such set: {asked.obstacle() or 'the search ruled out every one'}.")
-        return
-    noun = "pair" if len(asked.sides) == 2 else "set"
+def _print(solutions: list[DiceSet], originals: list[int], reference: DiceSet, label: str) -> None:
+    noun = "pair" if len(solutions[0]) == 2 else "set"
     width = len(str(len(solutions)))
     for index, dice in enumerate(solutions):
-        mark = f"  ({label})" if dice == asked.reference else ""
+        mark = f"  ({label})" if dice == reference else ""
         if originals[index] != index:
             mark = f"  (a shift of {noun} {originals[index] + 1})"
         print(f"{index + 1:{width}}.", "  +  ".join(",".join(map(str, die)) for die in dice) + mark)
     print(f"\n{counted(len(solutions), noun)} with the sums of the {label} dice.")
 
 
-def sicherman(
+def relabel(
     sides: Annotated[
         int | None, typer.Argument(metavar="[SIDES]", help="Of each standard die. Default: 8.")
     ] = None,
@@ -72,40 +78,48 @@ def sicherman(
         raise BadValueError(
             "--like takes the place of SIDES and --dice; use --into for new side counts"
         )
-    asked = problem(
+    reference = _in_order(
         map(typed_die, like)
         if like
-        else standard_dice(8 if sides is None else sides, 2 if dice is None else dice),
-        None if into is None else whole_numbers("--into", into),
-        min_face,
-        max_face,
+        else sicherman.standard_dice(
+            8 if sides is None else sides, dice=2 if dice is None else dice
+        )
     )
+    wanted: dict[str, Any] = {
+        "sides": None if into is None else whole_numbers("--into", into),
+        "min_face": min_face,
+        "max_face": max_face,
+    }
     if smtlib:
-        from pygames.sicherman import _smt
-
+        formula = sicherman.smtlib(reference, **wanted)
         with replacing(smtlib) as file:
-            file.write(_smt.smtlib(asked).encode())
+            file.write(formula.encode())
     with progress_bar("Searching") as on_progress:
-        solutions = solutions_of(asked, method, timeout, on_progress)
-    originals, label = _originals(solutions, asked.reference), "given" if like else "standard"
+        solutions = sicherman.relabel(
+            reference, **wanted, method=method, timeout=timeout, on_progress=on_progress
+        )
+    reason = None if solutions else sicherman.obstacle(reference, **wanted)
+    originals, label = _originals(solutions, reference), "given" if like else "standard"
     if plot:
         from pygames.plots import save_figure
         from pygames.plots import sicherman as figures
 
-        save_figure(figures.relabellings(solutions, originals, asked.reference, label), plot)
+        save_figure(figures.relabellings(solutions, originals, reference, label), plot)
     if json:
         print_json(
             count=len(solutions),
             solutions=solutions,
-            standard=solutions.index(asked.reference) if asked.reference in solutions else None,
+            standard=solutions.index(reference) if reference in solutions else None,
             shift_of=[
                 None if original == index else original for index, original in enumerate(originals)
             ],
-            reason=asked.obstacle(),
+            reason=reason,
         )
+    elif solutions:
+        _print(solutions, originals, reference, label)
     else:
-        _print(asked, solutions, originals, label)
+        print(f"There is no such set: {reason or 'the search ruled out every one'}.")
 
 
 def register(root: typer.Typer) -> None:
-    root.command()(sicherman)
+    root.command("sicherman")(relabel)

@@ -7,11 +7,13 @@ from pygames.dice._die import Die, count_wins
 from pygames.dice._matrix import win_matrix
 from pygames.dice._notation import parse
 from pygames.dice._reading import read
-from pygames.dice._sets import named_set
+from pygames.dice._sets import SET_NAMES, named_set
 from pygames.dice._strategy import compute_strategy, find_the_best_dice
+from pygames.dice._sums import sum_chances
 from pygames.dice._throws import Odds, Simulation, bankroll, odds, simulate
 
 __all__ = [
+    "SET_NAMES",
     "Analysis",
     "Cycle",
     "Die",
@@ -30,5 +32,6 @@ __all__ = [
     "parse",
     "read",
     "simulate",
+    "sum_chances",
     "win_matrix",
 ]

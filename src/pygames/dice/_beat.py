@@ -6,18 +6,43 @@ from fractions import Fraction
 
 import numpy as np
 
-from pygames._checks import Progress, progress
-from pygames.dice._die import Die, DieLike, face_text, faces_of
+from pygames._checks import Progress, progress, shown
+from pygames.dice._die import Die, DieLike, faces_of
 from pygames.errors import BadValueError
 
 MAX_SIDES = 200
 
 
 def beat(die: DieLike, *, on_progress: Progress | None = None) -> Die | None:
-    """The strongest die that beats `die`, with its sides and total and whole faces from 1.
+    """Design the strongest die that beats a given one.
 
-    Strongest means the most wins less losses. None if no such die beats it.
+    It has the same sides and total, and whole faces from 1. Strongest means the most wins less
+    losses.
 
+    Parameters
+    ----------
+    die : Die or sequence of numbers
+        Up to 200 faces, with a whole total.
+    on_progress : callable, optional
+        Called with ``(done, total)``, counting faces placed.
+
+    Returns
+    -------
+    Die or None
+        None if no such die beats it.
+
+    Raises
+    ------
+    ValueError
+        If the die is empty or has too many sides, a face is not finite, or the total is not
+        whole.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+
+    Examples
+    --------
+    >>> count_wins(beat([2, 3, 4, 5, 6, 7]), [2, 3, 4, 5, 6, 7])
+    (17, 15)
     >>> beat([1, 2, 3, 4, 5, 6]) is None
     True
     """
@@ -27,7 +52,7 @@ def beat(die: DieLike, *, on_progress: Progress | None = None) -> Die | None:
         raise BadValueError(f"die has {sides:,} sides, past the limit of {MAX_SIDES}")
     if exact_total.denominator != 1:
         raise BadValueError(
-            f"die must have a whole total, as its rival will, not {face_text(exact_total)}"
+            f"die must have a whole total, as its rival will, not {shown(exact_total)}"
         )
     total = exact_total.numerator
 

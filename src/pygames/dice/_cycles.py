@@ -24,7 +24,20 @@ DICE_A_SLICE = 64
 
 @dataclass(frozen=True)
 class Cycle:
-    """Each of `dice` beats the next, and the last the first, with at least `probability`."""
+    """A nontransitive set, as `find_cycles` lists it.
+
+    Attributes
+    ----------
+    dice : tuple of Die
+        Each beats the next, and the last the first.
+    probability : Fraction
+        The least chance that any of them has of winning a throw against the next.
+
+    Examples
+    --------
+    >>> find_cycles(3, range(1, 10))[0].probability
+    Fraction(5, 9)
+    """
 
     dice: tuple[Die, ...]
     probability: Fraction
@@ -79,10 +92,37 @@ def count_cycles(
     threads: int | None = None,
     on_progress: Progress | None = None,
 ) -> int:
-    """How many unordered triples of dice with faces from `values` are nontransitive.
+    """Count the nontransitive triples among all dice with the given sides and values.
 
-    With `majority`, beating means winning more than half of all the pairs of faces.
+    Parameters
+    ----------
+    sides : int
+        Sides on each die, from 1 to 120.
+    values : iterable of numbers
+        The faces allowed, up to 1,000. Each may be used any number of times.
+    majority : bool, default False
+        Whether beating means winning more than half of all pairs of faces, rather than more
+        than are lost.
+    threads : int, optional
+        How many to use; by default, every usable core. The result does not depend on it.
+    on_progress : callable, optional
+        Called with ``(done, total)``, counting each possible die twice: when it is compared
+        with the rest, and when its triples are counted.
 
+    Returns
+    -------
+    int
+        The unordered triples in which each die beats one of the others and loses to the other.
+
+    Raises
+    ------
+    ValueError
+        If an argument is out of range, or `sides` and `values` make over 60,000 different dice.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+
+    Examples
+    --------
     >>> count_cycles(6, range(1, 8), majority=True)
     9780
     """
@@ -109,8 +149,42 @@ def find_cycles(
     threads: int | None = None,
     on_progress: Progress | None = None,
 ) -> list[Cycle]:
-    """The `limit` cycles of `length` different dice whose weakest link is strongest, best first.
+    """Find the cycles of different dice whose weakest link is strongest.
 
+    Parameters
+    ----------
+    sides : int
+        Sides on each die, from 1 to 120.
+    values : iterable of numbers
+        The faces allowed, up to 1,000. Each may be used any number of times.
+    length : int, default 3
+        Dice in a cycle, from 3 to 12.
+    majority : bool, default False
+        Whether beating means winning more than half of all pairs of faces, rather than more
+        than are lost.
+    limit : int, default 10
+        The most cycles to list, from 1 to 100,000.
+    threads : int, optional
+        How many to use; by default, every usable core. The result does not depend on it.
+    on_progress : callable, optional
+        Called with ``(done, total)``, counting rounds of bisection on the strength of the
+        weakest link.
+
+    Returns
+    -------
+    list of Cycle
+        Best first, and empty if there is none. Of cycles that tie for the last place, some may
+        be left out.
+
+    Raises
+    ------
+    ValueError
+        If an argument is out of range, or `sides` and `values` make over 60,000 different dice.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+
+    Examples
+    --------
     >>> [die.faces for die in find_cycles(4, range(1, 5))[0].dice]
     [(1, 1, 4, 4), (1, 3, 3, 3), (2, 2, 2, 4)]
     """

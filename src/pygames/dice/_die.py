@@ -1,6 +1,5 @@
 """Dice, with faces that compare exactly."""
 
-import math
 import numbers
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
@@ -72,9 +71,37 @@ def faces_of_all(
 
 @dataclass(frozen=True, init=False)
 class Die:
-    """Equally likely `faces`, kept sorted, and an optional `name`.
+    """A die with equally likely faces.
 
-    Faces may be ints of any size, fractions or floats, and compare exactly.
+    It is an immutable sequence of its faces. Functions that take a die also take any sequence
+    of numbers.
+
+    Parameters
+    ----------
+    faces : iterable of numbers
+        From 1 to a million ints of any size, fractions, decimals or floats. They compare
+        exactly, so a float counts as its binary value.
+    name : str, optional
+        What to call it.
+
+    Attributes
+    ----------
+    faces : tuple of int, Fraction or float
+        In ascending order. Whole values are ints.
+    name : str or None
+        As given. Dice with different names are not equal.
+
+    Raises
+    ------
+    ValueError
+        If there are no faces or too many, or one is not finite.
+    TypeError
+        If a face is not a number, or `name` is not text.
+
+    Examples
+    --------
+    >>> Die([6, 1, 2.0], "Red")
+    Die(faces=(1, 2, 6), name='Red')
     """
 
     faces: tuple[Face, ...]
@@ -97,8 +124,27 @@ class Die:
 
 
 def count_wins(dice1: DieLike, dice2: DieLike) -> tuple[int, int]:
-    """The pairs of faces in which the first die wins, and those in which the second does.
+    """Count the pairs of faces in which each of two dice wins.
 
+    Parameters
+    ----------
+    dice1, dice2 : Die or sequence of numbers
+        The first die and the second.
+
+    Returns
+    -------
+    tuple of (int, int)
+        The pairs that the first die wins, and those that the second does. The rest are ties.
+
+    Raises
+    ------
+    ValueError
+        If a die is empty, a face is not finite, or a die has over a million sides.
+    TypeError
+        If a die is not a sequence of numbers.
+
+    Examples
+    --------
     >>> count_wins([1, 1, 6, 6, 8, 8], [2, 2, 4, 4, 9, 9])
     (16, 20)
     """
@@ -108,11 +154,3 @@ def count_wins(dice1: DieLike, dice2: DieLike) -> tuple[int, int]:
 def wins_and_losses(first: tuple[Face, ...], second: tuple[Face, ...]) -> tuple[int, int]:
     wins = sum(bisect_left(second, face) for face in first)
     return wins, len(first) * len(second) - sum(bisect_right(second, face) for face in first)
-
-
-def face_text(face: Face) -> str:
-    """A face as `parse` reads it: a decimal where that is short and exact."""
-    if isinstance(face, Fraction) and 10**6 % face.denominator == 0:
-        units, millionths = divmod(math.floor(abs(face) * 10**6), 10**6)
-        return f"{'-' if face < 0 else ''}{units}.{millionths:06}".rstrip("0")
-    return str(face)

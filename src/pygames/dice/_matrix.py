@@ -99,10 +99,33 @@ def wins_of(dice: Ranked, threads: int, on_progress: Progress) -> Counts:
 def win_matrix(
     dices: Iterable[DieLike], *, threads: int | None = None, on_progress: Progress | None = None
 ) -> Counts:
-    """[i, j] is the number of pairs of faces in which die i beats die j.
+    """Count the wins of every die against every other.
 
-    The type is int32, or int64 if a count could need it.
+    Parameters
+    ----------
+    dices : iterable of dice
+        From 1 to 20,000 dice, each a `Die` or a sequence of numbers.
+    threads : int, optional
+        How many to use; by default, every usable core. The result does not depend on it.
+    on_progress : callable, optional
+        Called with ``(done, total)``, counting dice compared with all the others.
 
+    Returns
+    -------
+    ndarray, shape (n, n)
+        ``[i, j]`` is the number of pairs of faces in which die i beats die j. The type is
+        int32, or int64 if a count could need it.
+
+    Raises
+    ------
+    ValueError
+        If there are no dice, a die is empty, a face is not finite, or the set is past its limit
+        of dice or of 10 million faces. If `threads` is out of range.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+
+    Examples
+    --------
     >>> win_matrix([[2, 4, 9], [1, 6, 8]]).tolist()
     [[3, 5], [4, 3]]
     """

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from pygames._checks import shown
 from pygames.dice._die import MAX_DIGITS, MAX_SIDES, Die, Face
-from pygames.errors import BadTypeError, BadValueError
+from pygames.errors import BadTypeError, BadValueError, InputError
 
 _NUMBER = re.compile(r"[+-]?(?:\d+/\d+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)", re.I)
 _RANGE = re.compile(r"([+-]?\d{1,30})\.\.([+-]?\d{1,30})")
@@ -110,15 +110,39 @@ def split_name(text: str) -> tuple[str | None, str]:
 
 
 def parse(text: str) -> Die:
-    """A die from text such as `1,1,6`, `Red: 1 1 6`, `1-2-2-3`, `2d6`, `dF` or `d{4:5,9}`.
+    """Read one die from text.
 
+    Parameters
+    ----------
+    text : str
+        A list of faces (``1,1,6``, ``1 1 6``, ``[0.5, 1/3]``, ``1-2-2-3``), a range (``1..6``)
+        or a roll (``d6``, ``2d6``, ``1d4-3``, ``dF``, ``d%``, or ``d{4:5,9}`` for five 4s and a
+        9), with an optional ``Name:`` in front.
+
+    Returns
+    -------
+    Die
+        Decimals are read exactly, as fractions. A roll has a face for each way that it can
+        fall.
+
+    Raises
+    ------
+    ValueError
+        If the text is not a die, is ambiguous (as ``1-6`` is), or makes over a million sides.
+    TypeError
+        If `text` is not a str.
+
+    Examples
+    --------
     >>> parse("Red: d4-3")
     Die(faces=(-2, -1, 0, 1), name='Red')
+    >>> parse("2d2").faces
+    (2, 3, 3, 4)
     """
     if not isinstance(text, str):
         raise BadTypeError(f"text must be a str, not {shown(text)}")
     name, faces = split_name(text)
     try:
         return Die(parse_faces(faces), name)
-    except ValueError as error:
+    except InputError as error:
         raise BadValueError(f"cannot read the text {shown(text)} as a die: {error}") from None

@@ -29,9 +29,31 @@ SETS: dict[str, dict[str, tuple[int, ...]]] = {
         "G": (4, 11, 18) * 2,
     },
 }
+SET_NAMES = tuple(SETS)
 
 
 def named_set(name: str) -> list[Die]:
-    """A famous set: "efron", "miwin", "grime3", "grime" or "oskar"."""
+    """A famous nontransitive set.
+
+    Parameters
+    ----------
+    name : {"efron", "miwin", "grime3", "grime", "oskar"}
+        In any case. `SET_NAMES` lists them.
+
+    Returns
+    -------
+    list of Die
+        Each with a name.
+
+    Raises
+    ------
+    ValueError
+        If there is no such set.
+
+    Examples
+    --------
+    >>> named_set("efron")[0]
+    Die(faces=(0, 0, 4, 4, 4, 4), name='A')
+    """
     key = one_of("the set's name", name.lower() if isinstance(name, str) else name, SETS)
     return [Die(faces, label) for label, faces in SETS[key].items()]

@@ -63,19 +63,71 @@ def tournament(dices: Iterable[DieLike], on_progress: Progress | None = None) ->
 
 
 def find_the_best_dice(dices: Iterable[DieLike], *, on_progress: Progress | None = None) -> int:
-    """The index of the die that beats all the others, or -1.
+    """Find the die that beats all the others.
 
+    One die beats another when it wins more pairs of faces than it loses.
+
+    Parameters
+    ----------
+    dices : iterable of dice
+        From 1 to 20,000 dice, each a `Die` or a sequence of numbers.
+    on_progress : callable, optional
+        Called with ``(done, total)``, counting dice compared with all the others.
+
+    Returns
+    -------
+    int
+        Its index, or -1 if there is none.
+
+    Raises
+    ------
+    ValueError
+        If there are no dice, a die is empty, a face is not finite, or the set is past its limit
+        of dice or of 10 million faces.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+
+    Examples
+    --------
     >>> find_the_best_dice([[1, 1, 2, 4, 5, 7], [1, 2, 2, 3, 4, 7], [1, 2, 3, 4, 5, 6]])
     2
+    >>> find_the_best_dice(named_set("efron"))
+    -1
     """
     best = tournament(dices, on_progress).best()
     return -1 if best is None else best
 
 
 def compute_strategy(dices: Iterable[DieLike], *, on_progress: Progress | None = None) -> Strategy:
-    """Pick first a die that nothing beats, or else pick second, with each die's strongest reply.
+    """Decide whether to pick a die first or second, and which.
 
+    Parameters
+    ----------
+    dices : iterable of dice
+        From 1 to 20,000 dice, each a `Die` or a sequence of numbers.
+    on_progress : callable, optional
+        Called with ``(done, total)``, counting dice compared with all the others.
+
+    Returns
+    -------
+    dict
+        ``{"choose_first": True, "first_dice": index}``, with the first die that nothing beats.
+        If every die is beaten, ``{"choose_first": False}`` and, under each die's index, that of
+        the reply with the most expected profit; the lowest, in a tie.
+
+    Raises
+    ------
+    ValueError
+        If there are no dice, a die is empty, a face is not finite, or the set is past its limit
+        of dice or of 10 million faces.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+
+    Examples
+    --------
     >>> compute_strategy([[1, 1, 4, 6, 7, 8], [2, 2, 2, 6, 7, 7], [3, 3, 3, 5, 5, 8]])
     {'choose_first': False, 0: 1, 1: 2, 2: 0}
+    >>> compute_strategy([[1, 2], [2, 3]])
+    {'choose_first': True, 'first_dice': 1}
     """
     return tournament(dices, on_progress).strategy()

@@ -2,14 +2,14 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate
 
 import numpy as np
 
 from pygames._checks import Progress
-from pygames.dice._die import Face
+from pygames.dice._die import DieLike, Face, checked_face, faces_of_all
 from pygames.dice._strategy import Tournament
 from pygames.errors import BadValueError
 
@@ -40,6 +40,38 @@ def sum_counts(dice: Sequence[tuple[Face, ...]]) -> Counter[Face]:
             for face, count in one.items():
                 total[subtotal + face] += ways * count
     return total
+
+
+def sum_chances(dices: Iterable[DieLike]) -> dict[Face, Fraction]:
+    """The exact chance of each total when dice are thrown together.
+
+    Parameters
+    ----------
+    dices : iterable of dice
+        From 1 to 20,000 dice, each a `Die` or a sequence of numbers.
+
+    Returns
+    -------
+    dict of number to Fraction
+        Each possible total, in ascending order, and its chance. A total is an int or a
+        Fraction.
+
+    Raises
+    ------
+    ValueError
+        If a die is empty, a face is not finite, or there are no dice, or adding them up takes
+        over 5 million steps.
+    TypeError
+        If a die is not a sequence of numbers.
+
+    Examples
+    --------
+    >>> sum_chances([[1, 2], [1, 2]])
+    {2: Fraction(1, 4), 3: Fraction(1, 2), 4: Fraction(1, 4)}
+    """
+    ways = sum_counts(faces_of_all("dices", dices))
+    outcomes = ways.total()
+    return {checked_face("dices", total): Fraction(ways[total], outcomes) for total in sorted(ways)}
 
 
 def tournament_of_sums(

@@ -23,7 +23,25 @@ THROWS_A_SLICE = (10**6, 10**8)  # least and most
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    """The first die's `wins`, `losses`, `ties` and `profit`, with an entry a game."""
+    """How the first die fared in each game that `simulate` played.
+
+    Attributes
+    ----------
+    wins : ndarray of int64, shape (games,)
+        Throws in which it was higher.
+    losses : ndarray of int64, shape (games,)
+        Throws in which it was lower.
+    ties : ndarray of int64, shape (games,)
+        Throws in which the two were equal.
+    profit : ndarray of int64, shape (games,)
+        Wins less losses.
+
+    Examples
+    --------
+    >>> played = simulate([1, 6], [3, 6], 100, games=2)
+    >>> (played.wins + played.losses + played.ties).tolist()
+    [100, 100]
+    """
 
     wins: Ints
     losses: Ints
@@ -33,7 +51,29 @@ class Simulation:
 
 @dataclass(frozen=True)
 class Odds:
-    """The first die's chances in one throw (`win`, `tie`, `loss`) and of how the game ends."""
+    """The first die's chances in one throw, and at the end of a game.
+
+    Attributes
+    ----------
+    win : Fraction
+        That it throws higher.
+    tie : Fraction
+        That the two throw the same.
+    loss : Fraction
+        That it throws lower.
+    ahead : float
+        That it ends with more wins than losses.
+    level : float
+        That it ends with as many.
+    behind : float
+        That it ends with fewer.
+
+    Examples
+    --------
+    >>> chances = odds([1, 3], [2], throws=2)
+    >>> chances.win, round(chances.level, 9)
+    (Fraction(1, 2), 0.5)
+    """
 
     win: Fraction
     tie: Fraction
@@ -67,7 +107,46 @@ def simulate(
     threads: int | None = None,
     on_progress: Progress | None = None,
 ) -> Simulation:
-    """Play games in which the higher face takes $1 a throw, drawing every throw."""
+    """Play games in which the higher face takes $1 a throw, drawing every throw.
+
+    Parameters
+    ----------
+    dice1, dice2 : Die or sequence of numbers
+        The first die and the second.
+    throws : int, default 10000
+        Throws in a game, from 0. All the games together may have 1e13.
+    games : int, default 1
+        How many to play, from 1 to 1e8.
+    rng : int or numpy.random.Generator, optional
+        The seed, or a generator to draw one from; by default, a fresh one.
+    threads : int, optional
+        How many to use; by default, every usable core. The result does not depend on it.
+    on_progress : callable, optional
+        Called with ``(done, total)``, counting games.
+
+    Returns
+    -------
+    Simulation
+        The first die's results, with an entry a game.
+
+    Raises
+    ------
+    ValueError
+        If a die is empty, a face is not finite, or a number is out of range.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+
+    Notes
+    -----
+    Each throw has its own bits of xoshiro256++, which pick a pair of faces uniformly. Leftover
+    values are drawn again, so there is no bias.
+
+    Examples
+    --------
+    >>> played = simulate(*named_set("efron")[:2], games=1000, rng=1)
+    >>> round(float(played.profit.mean()) / 10_000, 2)
+    0.33
+    """
     bits, bounds = _draw(dice1, dice2)
     throws, games = whole("throws", throws, 0, MAX_THROWS), whole("games", games, 1, MAX_GAMES)
     if throws * games > MAX_THROWS:
@@ -94,7 +173,35 @@ def simulate(
 
 
 def bankroll(dice1: DieLike, dice2: DieLike, throws: int = 10_000, *, rng: Seed = None) -> Ints:
-    """The first die's profit after each throw of the first game that `simulate` would play."""
+    """Follow, throw by throw, the first game that `simulate` would play.
+
+    Parameters
+    ----------
+    dice1, dice2 : Die or sequence of numbers
+        The first die and the second.
+    throws : int, default 10000
+        Throws in a game, from 0 to 1e8.
+    rng : int or numpy.random.Generator, optional
+        The seed, or a generator to draw one from; by default, a fresh one.
+
+    Returns
+    -------
+    ndarray of int64, shape (throws,)
+        The first die's profit so far, after each throw.
+
+    Raises
+    ------
+    ValueError
+        If a die is empty, a face is not finite, or a number is out of range.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+
+    Examples
+    --------
+    >>> pair = named_set("efron")[:2]
+    >>> bool(bankroll(*pair, rng=1)[-1] == simulate(*pair, rng=1).profit[0])
+    True
+    """
     bits, bounds = _draw(dice1, dice2)
     profits = np.empty(whole("throws", throws, 0, MAX_BANKROLL), np.int64)
     dice_throws.trace(bits, bounds, stream_seed(rng), profits)
@@ -104,10 +211,37 @@ def bankroll(dice1: DieLike, dice2: DieLike, throws: int = 10_000, *, rng: Seed 
 def odds(
     dice1: DieLike, dice2: DieLike, throws: int = 10_000, *, on_progress: Progress | None = None
 ) -> Odds:
-    """Exact chances for one throw, and for finishing `throws` of them ahead, level or behind.
+    """Compute the chances for one throw, and of finishing a game ahead, level or behind.
 
-    The number of throws that are not ties is binomial, and so is the number of wins among them.
+    Parameters
+    ----------
+    dice1, dice2 : Die or sequence of numbers
+        The first die and the second.
+    throws : int, default 10000
+        Throws in a game, from 0 to 1e9.
+    on_progress : callable, optional
+        Called with ``(done, total)``, counting terms of the sum over the number of decisive
+        throws.
 
+    Returns
+    -------
+    Odds
+        The first die's: fractions for one throw, and float64 for the game.
+
+    Raises
+    ------
+    ValueError
+        If a die is empty, a face is not finite, or `throws` is out of range.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+
+    Notes
+    -----
+    The number of decisive throws, those that are not ties, is binomial, and so is the number of
+    wins among them. The sum over the first leaves out only terms below the smallest float.
+
+    Examples
+    --------
     >>> round(odds(*named_set("miwin")[:2]).ahead, 9)
     0.998114728
     """

@@ -1,14 +1,15 @@
 """Figures of dice sets and games."""
 
 import math
+from fractions import Fraction
 from itertools import permutations
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
+from numpy.typing import NDArray
 
 from pygames import dice
-from pygames._arrays import Ints
 from pygames.errors import BadValueError
 from pygames.plots._figure import BLUE, SKY, new_figure
 
@@ -22,10 +23,13 @@ def check_graph_size(count: int) -> None:
         raise BadValueError(f"--plot draws up to {MOST_DICE} dice, not {count:,}")
 
 
+def _profit(analysis: dice.Analysis, die: int, other: int) -> Fraction:
+    return analysis.chance(die, other) - analysis.chance(other, die)
+
+
 def who_beats_whom(analysis: dice.Analysis, names: list[str], copies: int) -> Figure:
     """The dice on a circle, with an arrow from each winner; the strongest replies stand out."""
     figure, (axes,) = new_figure(size=(7, 7))
-    table = analysis._tournament
     angles = np.pi / 2 - 2 * np.pi * np.arange(len(names)) / len(names)
     places = np.column_stack([np.cos(angles), np.sin(angles)])
     box = {"boxstyle": "round,pad=0.6", "facecolor": "white", "edgecolor": "black"}
@@ -55,9 +59,9 @@ def who_beats_whom(analysis: dice.Analysis, names: list[str], copies: int) -> Fi
     figure.draw_without_rendering()  # sizes the boxes, at whose edges the arrows stop
 
     for winner, loser in permutations(range(len(names)), 2):
-        if (profit := table.profit(winner, loser)) <= 0:
+        if (profit := _profit(analysis, winner, loser)) <= 0:
             continue
-        strongest = profit == table.profit(table.reply(loser) or 0, loser)
+        strongest = profit == _profit(analysis, analysis.reply(loser) or 0, loser)
         colour = BLUE if strongest else "darkgrey"
         axes.add_patch(
             FancyArrowPatch(
@@ -75,7 +79,7 @@ def who_beats_whom(analysis: dice.Analysis, names: list[str], copies: int) -> Fi
         if len(names) <= MOST_LABELLED_DICE:
             x, y = 0.57 * places[winner] + 0.43 * places[loser]
             blank = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-            chance = f"{float(table.chance(winner, loser)):.1%}"
+            chance = f"{float(analysis.chance(winner, loser)):.1%}"
             axes.text(
                 x,
                 y,
@@ -89,7 +93,7 @@ def who_beats_whom(analysis: dice.Analysis, names: list[str], copies: int) -> Fi
     return figure
 
 
-def bankroll(profits: Ints, odds: dice.Odds, title: str) -> Figure:
+def bankroll(profits: NDArray[np.int64], odds: dice.Odds, title: str) -> Figure:
     figure, (axes,) = new_figure()
     throws = np.unique(np.linspace(0, len(profits), MOST_POINTS).astype(np.int64))
     mean = float(odds.win - odds.loss)

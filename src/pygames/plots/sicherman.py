@@ -6,18 +6,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pygames.dice._sums import sum_counts
+from pygames.dice import sum_chances
 from pygames.plots._figure import COLOURS, SKY, new_figure
-from pygames.sicherman._problem import DiceSet
+
+DiceSet = tuple[tuple[int, ...], ...]
 
 MOST_SETS = 5
 MOST_NUMBERED_SIDES = 14
 
 
 def _chances(dice: DiceSet) -> tuple[list[int], list[float]]:
-    ways = sum_counts(dice)
-    outcomes = ways.total()
-    return list(map(int, ways)), [count / outcomes for count in ways.values()]
+    chances = sum_chances(dice)
+    return list(map(int, chances)), list(map(float, chances.values()))
 
 
 def _faces(axes: Axes, dice: DiceSet) -> None:

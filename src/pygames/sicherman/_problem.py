@@ -74,8 +74,37 @@ class Problem:
         return None
 
 
-def standard_dice(sides: int, dice: int) -> list[range]:
-    return [range(1, whole("sides", sides, 1, MAX_SIDES) + 1)] * whole("dice", dice, 1, MAX_DICE)
+def standard_dice(sides: int = 8, *, dice: int = 2) -> DiceSet:
+    """A set of dice numbered from 1, in the form that solutions have.
+
+    Parameters
+    ----------
+    sides : int, default 8
+        Sides on each die, from 1 to 2,000.
+    dice : int, default 2
+        How many dice, from 1 to 30.
+
+    Returns
+    -------
+    tuple of tuple of int
+        The faces of each die.
+
+    Raises
+    ------
+    ValueError
+        If a count is out of range.
+    TypeError
+        If a count is not a number.
+
+    Examples
+    --------
+    >>> standard_dice(4)
+    ((1, 2, 3, 4), (1, 2, 3, 4))
+    >>> solve(6).index(standard_dice(6))
+    1
+    """
+    die = tuple(range(1, whole("sides", sides, 1, MAX_SIDES) + 1))
+    return (die,) * whole("dice", dice, 1, MAX_DICE)
 
 
 def problem(

@@ -11,7 +11,7 @@ METHODS = ("algebra", "smt")
 SMT_SECONDS = 600.0
 
 
-def solutions_of(
+def _solutions(
     asked: Problem, method: str, timeout: float, on_progress: Progress | None
 ) -> list[DiceSet]:
     method, report = one_of("method", method, METHODS), progress(on_progress)
@@ -37,16 +37,58 @@ def solve(
     timeout: float = SMT_SECONDS,
     on_progress: Progress | None = None,
 ) -> list[DiceSet]:
-    """Every set of `dice` dice whose sums have the chances of as many standard ones, in order.
+    """Find every set of dice whose sums have the chances of as many standard ones.
 
-    The standard set is among them. `method` is "algebra", or "smt" to ask Z3, which raises
-    TimeoutError after `timeout` seconds.
+    Parameters
+    ----------
+    sides : int, default 8
+        Sides on each die, from 1 to 2,000.
+    dice : int, default 2
+        How many dice, from 1 to 30.
+    min_face : int, default 1
+        The lowest face allowed; 0 allows blanks. There must be one, since one die can lose what
+        another gains.
+    max_face : int, optional
+        The highest face allowed; by default, any.
+    method : {"algebra", "smt"}, default "algebra"
+        Factor polynomials, or ask Z3: an independent check, for up to 6 dice whose side counts
+        multiply to at most 1,000.
+    timeout : float, default 600
+        The seconds that "smt" may take.
+    on_progress : callable, optional
+        Called with ``(done, total)``, counting afresh in each stage: shares of the factors,
+        dice, steps in combining them, and sets. `total` is None where it is not known.
 
+    Returns
+    -------
+    list of tuple of tuple of int
+        Each set once, sorted. Within a set, dice with fewer sides come first, and faces ascend.
+        The standard set is among them, if the bounds allow it.
+
+    Raises
+    ------
+    ValueError
+        If an argument is out of range, or the search is past one of the method's limits.
+    TypeError
+        If an argument is of the wrong type.
+    TimeoutError
+        If Z3 runs out of time or gives up. A list is never cut short.
+
+    Notes
+    -----
+    A die is a polynomial with a term ``x**face`` for each face, so summing dice multiplies
+    them. Any relabelling shares out the same irreducible factors, in a way that leaves each die
+    its number of sides and no negative coefficient.
+
+    Examples
+    --------
     >>> solve(6)[0]
     ((1, 2, 2, 3, 3, 4), (1, 3, 4, 5, 6, 8))
+    >>> len(solve(8))
+    4
     """
-    asked = problem(standard_dice(sides, dice), None, min_face, max_face)
-    return solutions_of(asked, method, timeout, on_progress)
+    asked = problem(standard_dice(sides, dice=dice), None, min_face, max_face)
+    return _solutions(asked, method, timeout, on_progress)
 
 
 def relabel(
@@ -55,18 +97,170 @@ def relabel(
     sides: Iterable[int] | None = None,
     min_face: int = 1,
     max_face: int | None = None,
+    method: str = "algebra",
+    timeout: float = SMT_SECONDS,
     on_progress: Progress | None = None,
 ) -> list[DiceSet]:
-    """Every set with the sum distribution of `dices`, and with the side counts in `sides`.
+    """Find every set of dice whose sums have the chances of the given ones.
 
-    >>> relabel([range(1, 7)] * 2, sides=(4, 9))[0]
+    Parameters
+    ----------
+    dices : iterable of dice
+        The dice to imitate: from 1 to 30, each a `Die` or a sequence of whole numbers within
+        1e9 of 0.
+    sides : iterable of int, optional
+        The side count of each new die, up to 2,000; by default, those of `dices`.
+    min_face : int, default 1
+        The lowest face allowed; 0 allows blanks. There must be one, since one die can lose what
+        another gains.
+    max_face : int, optional
+        The highest face allowed; by default, any.
+    method : {"algebra", "smt"}, default "algebra"
+        Factor polynomials, or ask Z3: an independent check, for up to 6 dice whose side counts
+        multiply to at most 1,000.
+    timeout : float, default 600
+        The seconds that "smt" may take.
+    on_progress : callable, optional
+        Called with ``(done, total)``, counting afresh in each stage: shares of the factors,
+        dice, steps in combining them, and sets. `total` is None where it is not known.
+
+    Returns
+    -------
+    list of tuple of tuple of int
+        Each set once, sorted. Within a set, dice with fewer sides come first, and faces ascend.
+        If there is none, `obstacle` may say why.
+
+    Raises
+    ------
+    ValueError
+        If a face is not whole, an argument is out of range, or the search is past one of the
+        method's limits.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+    TimeoutError
+        If Z3 runs out of time or gives up. A list is never cut short.
+
+    Examples
+    --------
+    >>> relabel(standard_dice(6), sides=(4, 9))[0]
     ((1, 2, 2, 3), (1, 3, 3, 5, 5, 5, 7, 7, 9))
     """
-    return solutions_of(problem(dices, sides, min_face, max_face), "algebra", 0, on_progress)
+    return _solutions(problem(dices, sides, min_face, max_face), method, timeout, on_progress)
+
+
+def obstacle(
+    dices: Iterable[DieLike],
+    *,
+    sides: Iterable[int] | None = None,
+    min_face: int = 1,
+    max_face: int | None = None,
+) -> str | None:
+    """Give a simple reason why `relabel` finds nothing, without searching.
+
+    Parameters
+    ----------
+    dices : iterable of dice
+        The dice to imitate, as for `relabel`.
+    sides : iterable of int, optional
+        The side count of each new die; by default, those of `dices`.
+    min_face : int, default 1
+        The lowest face allowed.
+    max_face : int, optional
+        The highest face allowed; by default, any.
+
+    Returns
+    -------
+    str or None
+        The reason, in words that may change. None does not promise that there is a solution.
+
+    Raises
+    ------
+    ValueError
+        If a face is not whole, or an argument is out of range.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+
+    Examples
+    --------
+    >>> obstacle(standard_dice(6), max_face=5)
+    'faces of at most 5 cannot make the highest sum, 12'
+    """
+    return problem(dices, sides, min_face, max_face).obstacle()
+
+
+def smtlib(
+    dices: Iterable[DieLike],
+    *,
+    sides: Iterable[int] | None = None,
+    min_face: int = 1,
+    max_face: int | None = None,
+) -> str:
+    """State the question of `relabel` in SMT-LIB 2, for any solver.
+
+    Parameters
+    ----------
+    dices : iterable of dice
+        The dice to imitate, as for `relabel`.
+    sides : iterable of int, optional
+        The side count of each new die; by default, those of `dices`.
+    min_face : int, default 1
+        The lowest face allowed.
+    max_face : int, optional
+        The highest face allowed; by default, any.
+
+    Returns
+    -------
+    str
+        A script whose models are the solutions, in every order of dice with equal sides. The
+        integer ``die0_face0`` is the lowest face of the die with the fewest sides.
+
+    Raises
+    ------
+    ValueError
+        If a face is not whole, an argument is out of range, or there are over 6 new dice or
+        their side counts multiply to over 1,000.
+    TypeError
+        If an argument, or a face, is of the wrong type.
+
+    Examples
+    --------
+    >>> "(declare-fun die1_face3 () Int)" in smtlib(standard_dice(4))
+    True
+    """
+    asked = problem(dices, sides, min_face, max_face)
+    from pygames.sicherman import _smt
+
+    return _smt.smtlib(asked)
 
 
 def verify(dices: Iterable[DieLike], reference: Iterable[DieLike]) -> bool:
-    """Whether the two sets give every sum exactly the same probability."""
+    """Check that two sets of dice give every sum exactly the same chance.
+
+    It adds the dice up, and factors nothing.
+
+    Parameters
+    ----------
+    dices, reference : iterable of dice
+        The two sets. Each die is a `Die` or a sequence of numbers, which need not be whole.
+
+    Returns
+    -------
+    bool
+        Whether they do. Their numbers of dice and sides may differ.
+
+    Raises
+    ------
+    ValueError
+        If a set or a die is empty, a face is not finite, or adding up a set takes over 5
+        million steps.
+    TypeError
+        If a die is not a sequence of numbers.
+
+    Examples
+    --------
+    >>> verify([[1, 2, 2, 3, 3, 4], [1, 3, 4, 5, 6, 8]], standard_dice(6))
+    True
+    """
     ours, theirs = (
         sum_counts(faces_of_all("dices", dices)),
         sum_counts(faces_of_all("reference", reference)),

@@ -18,8 +18,6 @@ from pygames.cli.dice._arguments import (
     money,
     percent,
 )
-from pygames.dice._analysis import MAX_CYCLES
-from pygames.dice._throws import odds_of
 
 THROWS = 10_000
 MOST_CYCLES_SHOWN = 8
@@ -27,14 +25,15 @@ MOST_CYCLES_SHOWN = 8
 
 def _weakest_odds(analysis: dice.Analysis) -> dice.Odds:
     """Of the game in which the opponent picks as well as can be."""
-    table, strategy = analysis._tournament, analysis.strategy
-    dices = range(len(table.sides))
+    strategy, dices = analysis.strategy, range(len(analysis.mix))
     if strategy["choose_first"]:
         games = [(strategy["first_dice"], die) for die in dices if die != strategy["first_dice"]]
     else:
         games = [(strategy[die], die) for die in dices]
-    ours, theirs = min(games, key=lambda game: table.profit(*game))
-    return odds_of(table.chance(ours, theirs), table.chance(theirs, ours), THROWS)
+    ours, theirs = min(
+        games, key=lambda game: analysis.chance(*game) - analysis.chance(*game[::-1])
+    )
+    return analysis.odds(ours, theirs, THROWS)
 
 
 def _print_advice(analysis: dice.Analysis, names: list[str], odds: dice.Odds) -> None:
@@ -95,12 +94,12 @@ def analyse(
         )
         return
 
-    table, rows = analysis._tournament, []
+    rows = []
     for index, die in enumerate(dices):
-        reply = table.reply(index)
+        reply = analysis.reply(index)
         answer = ["nothing", "", ""]
-        if reply is not None and table.profit(reply, index) > 0:
-            chances = table.chance(reply, index), table.chance(index, reply)
+        if reply is not None:
+            chances = analysis.chance(reply, index), analysis.chance(index, reply)
             answer = [names[reply], *(f"{float(chance):.1%}" for chance in chances)]
         rows.append([names[index], faces_text(die), *answer, f"{analysis.mix[index]:.1%}"])
     print_table(["die", "faces", "beaten by", "which wins", "loses", "blind pick"], rows, labels=3)
@@ -108,6 +107,6 @@ def analyse(
     _print_advice(analysis, names, odds)
     if analysis.cycles:
         count = len(analysis.cycles)
-        print(f"\nCycles ({'at least ' * (count == MAX_CYCLES)}{count}), shortest first:")
+        print(f"\nCycles ({'at least ' * analysis.cycles_cut_short}{count}), shortest first:")
         for cycle in analysis.cycles[:MOST_CYCLES_SHOWN]:
             print("  " + " > ".join(names[die] for die in (*cycle, cycle[0])))

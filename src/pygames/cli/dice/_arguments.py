@@ -1,8 +1,10 @@
 """Dice as they are given to a command, and as a command shows them."""
 
+import math
 import os
+import re
 from collections import Counter
-from collections.abc import Iterable
+from fractions import Fraction
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Annotated
@@ -10,12 +12,11 @@ from typing import Annotated
 import typer
 
 from pygames import dice
-from pygames.dice._die import Face, face_text
-from pygames.dice._notation import number
-from pygames.dice._sets import SETS
 from pygames.errors import BadValueError
 
 MOST_FACES_SHOWN = 24
+# No brackets, name, separator or range to show that one face is what was meant.
+_BARE_NUMBER = re.compile(r"(?!.*\.\.)[-+\u2212\u2013\u2014\d./e\s]+", re.I)
 
 Typed = Annotated[
     list[str] | None,
@@ -24,7 +25,9 @@ Typed = Annotated[
 File = Annotated[
     Path | None, typer.Option("--file", metavar="FILE", help="Text, CSV, JSON or Excel.")
 ]
-Set = Annotated[str | None, typer.Option("--set", metavar="NAME", help=", ".join(SETS) + ".")]
+Set = Annotated[
+    str | None, typer.Option("--set", metavar="NAME", help=", ".join(dice.SET_NAMES) + ".")
+]
 Layout = Annotated[
     str | None, typer.Option(metavar="rows|columns", help="How the dice lie in the file.")
 ]
@@ -34,16 +37,17 @@ Throws = Annotated[int, typer.Option(metavar="N", help="Throws a game, at $1 eac
 def typed_die(text: str) -> dice.Die:
     if text.startswith("--"):
         raise BadValueError(f"No such option: {text}")
-    if text.lower() in SETS:
+    if text.lower() in dice.SET_NAMES:
         raise BadValueError(f"{text} is a set of dice, not a die: write --set {text}")
     if Path(text).suffix[1:].isalpha() and os.path.lexists(text):
         raise BadValueError(f"{text} is a file, not a die: write --file {text}")
-    if number(text) is not None:
+    die = dice.parse(text)
+    if len(die) == 1 and _BARE_NUMBER.fullmatch(text):
         raise BadValueError(
             f"{text} alone is not a die: put commas between its faces, as in 1,1,6, "
             f"or write [{text}] for a die with one face"
         )
-    return dice.parse(text)
+    return die
 
 
 def named(dices: list[dice.Die]) -> list[dice.Die]:
@@ -75,8 +79,16 @@ def chosen_dice(
     return named(dices)
 
 
-def faces_text(faces: Iterable[Face]) -> str:
-    texts = list(map(face_text, faces))
+def _face_text(face: float | Fraction) -> str:
+    """A face as `parse` reads it: a decimal where that is short and exact."""
+    if isinstance(face, Fraction) and 10**6 % face.denominator == 0:
+        units, millionths = divmod(math.floor(abs(face) * 10**6), 10**6)
+        return f"{'-' if face < 0 else ''}{units}.{millionths:06}".rstrip("0")
+    return str(face)
+
+
+def faces_text(die: dice.Die) -> str:
+    texts = list(map(_face_text, die))
     if len(texts) > MOST_FACES_SHOWN:
         return f"{' '.join(texts[:8])} ... {' '.join(texts[-4:])} ({len(texts):,} faces)"
     return " ".join(texts)

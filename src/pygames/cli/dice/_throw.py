@@ -4,11 +4,10 @@ from dataclasses import asdict
 from functools import partial
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from pygames import dice
-from pygames._checks import whole
-from pygames._random import generator
 from pygames.cli._options import Json, Plot, Seed, Threads
 from pygames.cli._terminal import ask, confirm, counted, print_json, print_table, progress_bar
 from pygames.cli.dice._arguments import (
@@ -24,8 +23,18 @@ from pygames.cli.dice._arguments import (
     named,
     typed_die,
 )
-from pygames.dice._throws import MAX_BANKROLL, MAX_ODDS_THROWS
 from pygames.errors import BadValueError
+
+# The limits of `dice.odds` and `dice.bankroll`, which would refuse only once the games are played.
+MOST_THROWS = 10**9
+MOST_PLOTTED_THROWS = 10**8
+
+
+def _check_throws(throws: int, *, plotted: bool = False) -> None:
+    most = MOST_PLOTTED_THROWS if plotted else MOST_THROWS
+    if not 1 <= throws <= most:
+        option = "--throws with --plot" if plotted else "--throws"
+        raise BadValueError(f"{option} must be from 1 to {most:,}, not {throws}")
 
 
 def simulate(
@@ -44,12 +53,7 @@ def simulate(
     if len(dices) != 2:
         raise BadValueError(f"simulate takes two dice, not {len(dices)}")
     ours, theirs = dices
-    whole(
-        "--throws with --plot" if plot else "--throws",
-        throws,
-        1,
-        MAX_BANKROLL if plot else MAX_ODDS_THROWS,
-    )
+    _check_throws(throws, plotted=plot is not None)
     with progress_bar("Games") as on_progress:
         result = dice.simulate(
             ours, theirs, throws, games=games, rng=seed, threads=threads, on_progress=on_progress
@@ -129,8 +133,8 @@ def play(
 ) -> None:
     """Play for dollars against the computer, which decides who picks first."""
     dices = chosen_dice(typed, file, famous, layout)
-    whole("--throws", throws, 1, MAX_ODDS_THROWS)
-    strategy, rng, purse = dice.compute_strategy(dices), generator(seed), 0
+    _check_throws(throws)
+    strategy, rng, purse = dice.compute_strategy(dices), np.random.default_rng(seed), 0
     print(
         f"We each pick a die. In {counted(throws, 'throw')}, the higher face takes $1.\n"
         f"(Seed {seed}.)\n"

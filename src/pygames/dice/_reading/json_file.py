@@ -7,7 +7,7 @@ from typing import Any
 from pygames._checks import shown
 from pygames.dice._die import Die
 from pygames.dice._notation import number, parse_faces, split_name
-from pygames.errors import BadValueError
+from pygames.errors import BadValueError, InputError
 
 _FACE_KEYS = ("faces", "values", "sides")
 _SET_KEYS = ("dice", "dices")
@@ -36,7 +36,7 @@ def _die(value: Any, name: str | None, place: int) -> Die:
         label, text = split_name(value)
         try:
             return Die(parse_faces(text), name or label)
-        except ValueError as error:
+        except InputError as error:
             raise BadValueError(f"{where}, {error}") from None
     if not isinstance(value, list) or not value:
         raise BadValueError(f"{where} needs a list of faces, not {shown(value)}")

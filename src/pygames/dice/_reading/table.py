@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pygames._checks import shown
 from pygames.dice._die import Die, Face
 from pygames.dice._notation import number, parse_faces
-from pygames.errors import BadValueError
+from pygames.errors import BadValueError, InputError
 
 _DIE_WORD = re.compile(
     r"\**(die|dice|names?|die[ _]?name|label|id|colou?r"
@@ -49,7 +49,7 @@ def die_in(text: str) -> list[Face] | None:
     """The faces, if one cell holds a whole die such as `2 2 4` or `d6`."""
     try:
         return parse_faces(text) if _number(text) is None else None
-    except ValueError:
+    except InputError:
         return None
 
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pygames.dice._die import Die
 from pygames.dice._notation import number, parse_faces, split_name
 from pygames.dice._reading import table
-from pygames.errors import BadValueError
+from pygames.errors import BadValueError, InputError
 
 # A comment, though not a header's "#" or an error such as #N/A; or a fence, hint or rule.
 _IGNORED = re.compile(r"#(?![\d,;\t]|N/A|[A-Z/0]+[!?])|//|```|sep=.$|[-=|:+ ]+$|\x1a")
@@ -41,7 +41,7 @@ def _typed_dice(lines: list[tuple[int, str]]) -> list[Die]:
             continue  # a title
         try:
             dice.append(Die(parse_faces(faces), name))
-        except ValueError as error:
+        except InputError as error:
             raise BadValueError(f"line {place}, {error}") from None
     return dice
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pygames.dice._die import Die
 from pygames.dice._reading import table
-from pygames.errors import BadValueError
+from pygames.errors import BadValueError, InputError
 
 MAX_CELLS = 2_000_000
 
@@ -56,6 +56,6 @@ def read(path: Path, layout: str | None) -> list[Die]:
     for title, rows in (tables or sheets).items():
         try:
             return table.read(rows, layout)
-        except ValueError as error:
+        except InputError as error:
             raise BadValueError(f"sheet {title}, {error}") from None
     return []
