@@ -185,3 +185,9 @@ def test_a_bug_of_ours_is_not_blamed_on_the_input(monkeypatch):
     for call, given in ((dice.parse, "d6"), (dice.read, "typed.txt"), (dice.read, "set.json")):
         with pytest.raises(ValueError, match=r"^invalid literal"):
             call(given)
+
+
+def test_sums_too_long_to_print_are_refused():
+    faces = ",".join(f"1/{10**900 + odd}" for odd in (1, 3, 7, 9, 13))
+    with pytest.raises(ValueError, match="common denominator is past the limit of 2,000 digits"):
+        dice.parse(f"5d{{{faces}}}")

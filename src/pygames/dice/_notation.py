@@ -1,5 +1,6 @@
 """One die, as people type it."""
 
+import math
 import re
 from fractions import Fraction
 
@@ -31,6 +32,17 @@ def number(text: str) -> Face | None:
 def _check_sides(sides: int) -> None:
     if sides > MAX_SIDES:
         raise BadValueError(f"the die has more than the limit of {MAX_SIDES:,} sides")
+
+
+def _check_denominators(faces: list[Face]) -> None:
+    """Sums of these must stay short enough for Python to print."""
+    common, digits = 1, 2 * MAX_DIGITS
+    too_long = 10**digits
+    for denominator in {face.denominator for face in faces if isinstance(face, Fraction)}:
+        if (common := math.lcm(common, denominator)) >= too_long:
+            raise BadValueError(
+                f"its faces' common denominator is past the limit of {digits:,} digits"
+            )
 
 
 def _cells(text: str) -> list[str]:
@@ -84,6 +96,8 @@ def _rolled_faces(count: int, kind: str, shift: int) -> list[Face]:
     if not 1 <= count <= 1000:
         raise BadValueError(f"the number of dice to add must be from 1 to 1,000, not {count}")
     _check_sides(len(one) ** count)
+    if count > 1:
+        _check_denominators(one)
     faces: list[Face] = [shift]
     for _ in range(count):
         faces = [total + face for total in faces for face in one]
