@@ -1,0 +1,32 @@
+"""Cases that random dice seldom reach."""
+
+import math
+from fractions import Fraction
+
+import pytest
+
+from pygames import dice
+
+# Grime's three: each die beats the next, by 1/6, 1/6 and 7/18 a throw.
+UNEVEN_CYCLE = [[3, 3, 3, 3, 3, 6], [2, 2, 2, 5, 5, 5], [1, 4, 4, 4, 4, 4]]
+
+
+def test_the_edge_is_that_of_the_weakest_link():
+    assert dice.analyse(UNEVEN_CYCLE).edge == Fraction(1, 6)
+
+
+def test_repeating_the_faces_of_one_die_leaves_the_equilibrium():
+    first, *others = UNEVEN_CYCLE
+    assert dice.analyse([first * 5, *others]).mix == pytest.approx([3 / 13, 7 / 13, 3 / 13])
+
+
+def test_the_odds_of_a_long_game_keep_their_digits():
+    # Two coins are level after n throws with chance C(2n, n) / 4**n, which has this expansion.
+    throws = 1_000_001
+    level = (1 - 1 / (8 * throws)) / math.sqrt(math.pi * throws)
+    assert dice.odds([0, 1], [0, 1], throws).level == pytest.approx(level, rel=1e-11, abs=0)
+
+
+def test_a_face_just_below_zero_keeps_its_sign_in_a_message():
+    with pytest.raises(ValueError, match=r"not -0\.5$"):
+        dice.beat([Fraction(-1, 2)])
