@@ -58,7 +58,8 @@ def _heat_map(figure: Figure, axes: Axes, contest: Contest) -> None:
         return max(gaps) - min(gaps)
 
     free = _free_settings(contest)
-    names = sorted(free, key=effect, reverse=True)[:2]
+    # Versions of the algorithm are never averaged.
+    names = sorted(free, key=lambda name: (name != "ga_version", -effect(name)))[:2]
     gaps = _mean_gaps(contest, names)
     across, up = (sorted({key[part] for key in gaps}) for part in (slice(1), slice(1, 2)))
     grid = np.ma.masked_invalid([[gaps.get(x + y, np.nan) for x in across] for y in up])

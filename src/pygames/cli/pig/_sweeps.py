@@ -155,7 +155,9 @@ def _print_contest(contest: list[Standing], top: int) -> None:
         sep=", ",
     )
     print(f"Fitness is {MEANINGS[first['objective']]}; the best is {first['best']:.9g}\n")
-    names = [HEADINGS.get(name, name.replace("_", "\n")) for name in varied]
+    names = [
+        HEADINGS.get(name, name.replace("mutation_", "mut._").replace("_", "\n")) for name in varied
+    ]
     print_table(
         [*names, "runs", "mean\nfitness", "± 95%", "reach\nbest", "evals\nto best", "p"],
         (_cells(standing, varied, standing is first) for standing in contest[:top]),
