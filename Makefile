@@ -2,7 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 CHECKED := $(VENV)-checked
-BUILD_INPUTS := pyproject.toml setup.py $(wildcard src/core/*)
+BUILD_INPUTS := pyproject.toml setup.py $(shell find src/core -type f)
+KERNELS := $(subst /,.,$(patsubst src/core/%.pyx,pygames/_core/%,$(filter %.pyx,$(BUILD_INPUTS))))
 
 .PHONY: run test lint bench test-checked test-install clean
 
@@ -20,7 +21,7 @@ lint: $(VENV)/extra-lint
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint src/core
 	$(BIN)/mypy --strict
 	MYPYPATH=src $(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
-		$(patsubst src/core/%.pyx,pygames._core.%,$(wildcard src/core/*.pyx))
+		$(KERNELS)
 
 # pytest-benchmark's own table is shown only to compare with a saved run.
 bench: $(VENV)/extra-bench

@@ -1,24 +1,29 @@
 """Builds one extension per kernel, and the vector kernels a second time for AVX2."""
 
 import os
+import shutil
 import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/core")
+PACKAGE = "pygames._core"
 VECTOR_KERNELS = {
-    "chopsticks_solve",
-    "dice_cycles",
-    "dice_tables",
-    "dice_throws",
-    "pig_duel_fitness",
-    "pig_duel_solve",
-    "pig_fitness",
+    "chopsticks.solve",
+    "dice.cycles",
+    "dice.tables",
+    "dice.throws",
+    "pig.fast.duel_scorer",
+    "pig.fast.keyed",
+    "pig.fast.turns_scorer",
+    "pig.optimal_duel",
 }
+SHARED = f"{PACKAGE}.common.cython_runtime"  # Cython's own support code, compiled once for all
 CHECKED = os.environ.get("PYGAMES_CHECKED") == "1"
-BUILD = "build/checked" if CHECKED else "build"  # so that neither reuses the other's objects
+BUILD = Path("build/checked" if CHECKED else "build")  # so that neither reuses the other's objects
 
 # A fused multiply-add rounds differently, and results must not depend on the processor.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
@@ -35,35 +40,62 @@ DIRECTIVES = {
 }
 
 
-def extensions(package: str, sources: list[Path], flags: list[str]) -> list[Extension]:
+def extension(name: str, sources: list[Path], flags: list[str]) -> Extension:
     checks = SANITIZERS if CHECKED else []
-    modules = [
-        Extension(
-            f"{package}.{source.stem}",
-            [source.as_posix()],
-            include_dirs=[CORE.as_posix()],
-            depends=sorted(path.as_posix() for path in CORE.iterdir()),
-            extra_compile_args=flags + checks,
-            extra_link_args=checks,
-        )
-        for source in sources
+    return Extension(
+        name,
+        [source.as_posix() for source in sources],
+        include_dirs=[(CORE / "common").as_posix()],
+        depends=[header.as_posix() for header in CORE.rglob("*.h")],
+        extra_compile_args=flags + checks,
+        extra_link_args=checks,
+    )
+
+
+def portable_builds() -> list[Extension]:
+    # Cython finds a .pxd by its module's name, so it must see src/core as pygames/_core.
+    link = BUILD / "include" / Path(*PACKAGE.split("."))
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.unlink(missing_ok=True)
+    link.symlink_to(os.path.relpath(CORE, link.parent))
+    kernels = [
+        extension(".".join([PACKAGE, *path.relative_to(CORE).with_suffix("").parts]), [path], FLAGS)
+        for path in sorted(CORE.rglob("*.pyx"))
     ]
     built: list[Extension] = cythonize(
-        modules,
-        build_dir=f"{BUILD}/cython/{package}",
-        include_path=[CORE.as_posix()],
+        [*kernels, extension(SHARED, [BUILD / "cython_runtime.c"], FLAGS)],
+        build_dir=(BUILD / "cython").as_posix(),
+        include_path=[(BUILD / "include").as_posix()],
         compiler_directives=DIRECTIVES,
+        shared_utility_qualified_name=SHARED,
     )
     return built
 
 
-kernels = sorted(CORE.glob("*.pyx"))
-modules = extensions("pygames._core", kernels, FLAGS)
+def avx2_build(portable: Extension) -> Extension:
+    """The same C, under another name so that it gets an object file of its own."""
+    source = Path(portable.sources[0])
+    copy = shutil.copy2(source, source.with_stem(f"{source.stem}_avx2"))
+    return extension(portable.name.replace(PACKAGE, f"{PACKAGE}.avx2"), [copy], FLAGS + AVX2_FLAGS)
+
+
+class BuildExt(build_ext):
+    def copy_extensions_to_source(self) -> None:
+        for module in self.extensions:  # the folders of the AVX2 builds hold no source
+            Path("src", *module.name.split(".")).parent.mkdir(parents=True, exist_ok=True)
+        super().copy_extensions_to_source()
+
+
+modules = portable_builds()
 if sysconfig.get_platform().endswith("x86_64"):
-    vector_kernels = [source for source in kernels if source.stem in VECTOR_KERNELS]
-    modules += extensions("pygames._core.avx2", vector_kernels, FLAGS + AVX2_FLAGS)
+    modules += [
+        avx2_build(module)
+        for module in modules
+        if module.name.removeprefix(f"{PACKAGE}.") in VECTOR_KERNELS
+    ]
 
 setup(
     ext_modules=modules,
-    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
+    cmdclass={"build_ext": BuildExt},
+    options={"build": {"build_base": BUILD.as_posix()}, "build_ext": {"parallel": os.cpu_count()}},
 )

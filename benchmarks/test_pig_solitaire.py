@@ -60,6 +60,20 @@ def test_fitness_threads(race, sized):
     assert np.array_equal(two, one)
 
 
+def test_repeated_faces(race, genomes):
+    many = pig.Game(faces=pig.Game().faces * 100)
+    ours, theirs = race(
+        "Pig fitness, a die of 600 faces with the odds of a d6",
+        "itself, with a d6",
+        lambda: pig.fitness(genomes, many, threads=1),
+        lambda: pig.fitness(genomes, threads=1),
+        rounds=15,
+        repeats=1,
+        floor=0.84,
+    )
+    assert np.array_equal(ours, theirs)
+
+
 def evolve_each_seed():
     return [pig.evolve(rng=seed, threads=1).fitness for seed in SEEDS]
 

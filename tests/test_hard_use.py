@@ -43,6 +43,8 @@ def good_calls():
         (pig.Perceptron.load, DATA / "policy-v1.json"),
         (duel.policy.rolls_again, 1, 2),
         (duel.policy.first_hold, 1),
+        (duel.policy.choices, 1),
+        (pig.largest_duel_target, GAME),
         (duel.win_probability, 1, 2),
         (pig.expected_turns, HOLD, GAME),
         (pig.disadvantage, HOLD, GAME),

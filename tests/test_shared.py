@@ -1,42 +1,24 @@
-import os
 import threading
 import tomllib
-from itertools import islice
 from pathlib import Path
 
 import pytest
 
-from pygames import _core
-from pygames._core import pig_fitness
 from pygames._files import read_text
 from pygames._threads import checkpoint, run_slices
 from pygames.files import replacing
-from tests import twins
 from tests.support import ROOT, python
-
-
-def test_generator_twins_give_the_published_outputs():
-    assert list(islice(twins.xoshiro(1, 2, 3, 4), 5)) == [
-        41943041, 58720359, 3588806011781223, 3591011842654386, 9228616714210784205
-    ]  # fmt: skip
-    assert list(islice(twins.split_mix(1234567), 3)) == [
-        6457827717110365317, 3203168211198807973, 9817491932198370423
-    ]  # fmt: skip
 
 
 def test_every_package_is_listed():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     source = ROOT / "src"
     found = [
-        ".".join(path.parent.relative_to(source).parts) for path in source.rglob("__init__.py")
+        ".".join(path.parent.relative_to(source).parts)
+        for pattern in ("*.py", "*.pyi")
+        for path in (source / "pygames").rglob(pattern)
     ]
-    assert sorted(listed) == sorted(found)
-
-
-@pytest.mark.vector
-def test_the_chosen_vector_path_is_the_one_loaded():
-    wanted = _core.cpu.runs_avx2() and os.environ.get("PYGAMES_SIMD") != "off"
-    assert pig_fitness.vector_path == _core.vector_path == ("avx2" if wanted else "portable")
+    assert sorted(listed) == sorted(set(found))
 
 
 def test_importing_a_game_loads_nothing_heavy():

@@ -1,4 +1,4 @@
-"""From the `rng` argument to a generator, or to the key of a kernel's random streams."""
+"""From the `rng` argument to a generator, or to the seed of a kernel's random streams."""
 
 from __future__ import annotations
 

@@ -11,8 +11,8 @@ from scipy import stats
 from pygames import dice
 from pygames._random import stream_seed
 from pygames.dice._throws import _draw
+from tests.common.twins import stream
 from tests.support import memory_of
-from tests.twins import stream
 
 pytestmark = pytest.mark.vector
 MIWIN = dice.named_set("miwin")[:2]

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from pygames import pig
 from pygames._random import stream_seed
 from pygames.pig._evolution import ga_version, gene_scaling
+from tests.common.twins import stream
 from tests.pig import twins
-from tests.twins import stream
 
 
 def test_default_settings_find_the_best_known_perceptron():

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from pygames import pig
 from pygames._random import stream_seed
+from tests.common.twins import draw_below, stream
 from tests.pig import twins
-from tests.twins import draw_below, stream
 
 
 @pytest.mark.parametrize(
@@ -45,6 +45,11 @@ def test_the_optimum_matches_value_iteration_and_its_policy_attains_it(game):
     assert pig.expected_turns(solution.policy, game) == pytest.approx(attained, rel=1e-12)
 
 
+def test_solitaire_choices_are_in_turns_still_to_play():
+    turn = pig.solve_solitaire(pig.Game(2, (0, 1))).policy.choices(0)
+    assert (turn.holding.tolist(), turn.rolling.tolist()) == ([4, 2], [3, 2])
+
+
 def test_a_tiny_chance_of_success_is_not_lost_to_rounding():
     always = pig.HoldAt(10**6)
     assert pig.expected_turns(always, pig.Game(200, (0, 1))) == pytest.approx(2.0**200, rel=1e-12)
@@ -56,13 +61,21 @@ def test_a_solved_policy_refuses_another_game():
         pig.expected_turns(pig.solve_solitaire(pig.Game(10)).policy, pig.Game(11))
 
 
-def play(policy, game, words):
+def draw(game, words):
+    """A fair die is drawn by its faces, and a loaded one by a fraction of its whole weight."""
     faces = sorted(game.faces, key=lambda face: (face == 0, face))
+    distinct = list(dict.fromkeys(faces))
+    if len({faces.count(face) for face in distinct}) == 1:
+        return distinct[draw_below(words, len(distinct))]
+    return faces[(next(words) >> 11) * len(faces) >> 53]
+
+
+def play(policy, game, words):
     score = turns = 0
     while score < game.target:
         turns += 1
         rolls = total = 0
-        while face := faces[draw_below(words, len(faces))]:
+        while face := draw(game, words):
             rolls, total = rolls + 1, total + face
             if score + total >= game.target or not policy.rolls_again(rolls, total, score):
                 score += total

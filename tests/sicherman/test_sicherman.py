@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pygames import dice, sicherman
-from pygames._core import sicherman_search
+from pygames._core.sicherman import search as sicherman_search
 from pygames.sicherman._combine import Pool, combinations
 
 D6 = range(1, 7)

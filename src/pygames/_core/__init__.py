@@ -1,11 +1,15 @@
-"""The compiled kernels. They check nothing: call them through the game packages."""
+"""The compiled kernels. They check nothing: call them through the game packages.
+
+The folders here have no __init__.py on purpose. As namespace packages they follow this package's
+path, so one entry on it chooses the vector path of them all.
+"""
 
 import os
 from pathlib import Path
 
-from pygames._core import cpu
+from pygames._core.common import cpu
 
-_avx2_builds = Path(cpu.__file__).with_name("avx2")
+_avx2_builds = Path(cpu.__file__).parent.with_name("avx2")
 
 vector_path = "portable"
 if (

@@ -11,7 +11,7 @@ import numpy as np
 
 from pygames._arrays import Words, frozen
 from pygames._checks import Progress, flag, instance, progress
-from pygames._core.chopsticks_solve import Board
+from pygames._core.chopsticks.solve import Board
 from pygames._memory import check_fits
 from pygames._random import Seed, generator
 from pygames.chopsticks._rules import (
@@ -31,7 +31,7 @@ BYTES_A_POSITION = 5
 
 
 class Kind(IntEnum):
-    """As in chopsticks_rules.pxd."""
+    """As in src/core/chopsticks/rules.pxd."""
 
     TAP = 0
     SELF_TAP = 1

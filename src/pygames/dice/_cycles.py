@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from pygames._checks import Progress, flag, items, progress, whole
-from pygames._core import dice_cycles
+from pygames._core.dice import cycles as kernel
 from pygames._threads import run_slices, thread_count
 from pygames.dice._die import Die, Face, checked_face, count_wins
 from pygames.errors import BadValueError
@@ -65,7 +65,7 @@ class _Candidates:
             list(combinations_with_replacement(range(len(self.values)), self.sides)), np.int16
         )
         self.ranks = ranks[np.argsort(ranks.sum(axis=1), kind="stable")]
-        self.graph = dice_cycles.Graph(self.ranks, len(self.values))
+        self.graph = kernel.Graph(self.ranks, len(self.values))
 
     def connect(self, least_wins: int, on_progress: Progress) -> None:
         run_slices(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pygames._arrays import Counts, Ints
 from pygames._checks import Progress, progress
-from pygames._core import dice_tables
+from pygames._core.dice import tables as kernel
 from pygames._threads import run_slices, thread_count
 from pygames.dice._die import (
     MAX_DICE,
@@ -85,9 +85,7 @@ def wins_of(dice: Ranked, threads: int, on_progress: Progress) -> Counts:
     if len(dice.ranks) * count < THREADED_ADDITIONS:
         threads = 1
     run_slices(
-        lambda first, stop: dice_tables.fill_wins(
-            dice.ranks, starts, dice.values, wins, first, stop
-        ),
+        lambda first, stop: kernel.fill_wins(dice.ranks, starts, dice.values, wins, first, stop),
         count,
         min(max(TABLE_ENTRIES // dice.values, 4), -(-count // threads)),
         threads,

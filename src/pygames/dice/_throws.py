@@ -8,7 +8,7 @@ import numpy as np
 
 from pygames._arrays import Ints, frozen
 from pygames._checks import Progress, progress, whole
-from pygames._core import dice_throws
+from pygames._core.dice import throws as kernel
 from pygames._random import Seed, stream_seed
 from pygames._threads import run_slices, thread_count
 from pygames.dice._die import DieLike, faces_of, wins_and_losses
@@ -89,7 +89,7 @@ def _outcomes(dice1: DieLike, dice2: DieLike) -> tuple[int, int, int]:
 
 
 def _draw(dice1: DieLike, dice2: DieLike) -> tuple[int, list[int]]:
-    """The width of field that gets most throws from a word, and its bounds; see dice_throws.pyx."""
+    """The width of field that gets most throws from a word, and its bounds; see kernel.pyx."""
     wins, losses, pairs = _outcomes(dice1, dice2)
     # The lowest value stays unused, so that every bound fits in a field.
     bits = max((8, 16, 32, 64), key=lambda bits: (2**bits - 1) // pairs * pairs / 2**bits / bits)
@@ -155,12 +155,12 @@ def simulate(
         )
     threads, on_progress = thread_count(threads), progress(on_progress)
 
-    key, wins, losses = stream_seed(rng), np.empty(games, np.int64), np.empty(games, np.int64)
+    seed, wins, losses = stream_seed(rng), np.empty(games, np.int64), np.empty(games, np.int64)
     cost = throws + 500  # starting a game costs about as much as that many throws
     least, most = THROWS_A_SLICE
     run_slices(
-        lambda start, stop: dice_throws.play(
-            bits, bounds, throws, key, start, wins[start:stop], losses[start:stop]
+        lambda start, stop: kernel.play(
+            bits, bounds, throws, seed, start, wins[start:stop], losses[start:stop]
         ),
         games,
         math.ceil(min(max(cost * games / threads / 10, least), most) / cost),
@@ -204,7 +204,7 @@ def bankroll(dice1: DieLike, dice2: DieLike, throws: int = 10_000, *, rng: Seed 
     """
     bits, bounds = _draw(dice1, dice2)
     profits = np.empty(whole("throws", throws, 0, MAX_BANKROLL), np.int64)
-    dice_throws.trace(bits, bounds, stream_seed(rng), profits)
+    kernel.trace(bits, bounds, stream_seed(rng), profits)
     return profits
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pygames._arrays import Ints
 from pygames._checks import Progress, progress, whole
-from pygames._core import graph_search
+from pygames._core.graph import search
 from pygames._memory import check_fits
 from pygames.errors import BadValueError
 from pygames.graph._solution import MAX_EDGES, MAX_POSITION, Solution, solved
@@ -28,7 +28,7 @@ def _grown(array: NDArray[Any], size: int) -> NDArray[Any]:
 
 def _explain(expand: Any, position: int, moves: Ints) -> NoReturn:
     """Expand the position again, this time from Python, to learn what went wrong."""
-    from pygames._core import graph_rules
+    from pygames._core.graph import user_rules
 
     try:
         status = expand(position, moves, np.empty(1, np.int8))
@@ -36,11 +36,11 @@ def _explain(expand: Any, position: int, moves: Ints) -> NoReturn:
         error.add_note(f"The game's rules raised this at position {position}.")
         raise
     problems = {
-        graph_rules.TOO_MANY_MOVES: f"moves({position}) yields more than the limit of "
-        f"{graph_rules.MAX_MOVES:,} moves",
-        graph_rules.BAD_MOVE: f"moves({position}) yields {moves[0]}, as an int64; "
+        user_rules.TOO_MANY_MOVES: f"moves({position}) yields more than the limit of "
+        f"{user_rules.MAX_MOVES:,} moves",
+        user_rules.BAD_MOVE: f"moves({position}) yields {moves[0]}, as an int64; "
         "positions must be from 0 to 2**63 - 1",
-        graph_rules.BAD_OUTCOME: f"outcome({position}) must return 1, 0, -1 or None",
+        user_rules.BAD_OUTCOME: f"outcome({position}) must return 1, 0, -1 or None",
     }
     raise BadValueError(problems.get(status, f"the rules gave two answers for position {position}"))
 
@@ -100,16 +100,17 @@ def solve(
     >>> solve(10, moves).best_move(10)
     8
     """
-    from pygames._core import graph_rules, user_code
+    from pygames._core.common import user_code
+    from pygames._core.graph import user_rules
 
     start, report = whole("start", start, 0, MAX_POSITION), progress(on_progress)
     max_positions = whole("max_positions", max_positions, 1, MAX_POSITIONS)
     user_code.check_function("moves", moves, ("position",))
     if outcome is not None:
         user_code.check_function("outcome", outcome, ("position",))
-    rules = user_code.built_once(graph_rules.compile_rules, moves, outcome)
+    rules = user_code.built_once(user_rules.compile_rules, moves, outcome)
 
-    children = np.empty(graph_rules.MAX_MOVES, np.int64)
+    children = np.empty(user_rules.MAX_MOVES, np.int64)
     positions, slots = np.array([start]), np.zeros(0, np.uint32)
     indptr, indices, outcomes = np.zeros(1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.int8)
     done, found, next_moves, stride = 0, 1, 1, 16
@@ -124,10 +125,10 @@ def solve(
             capacity = max(1 << (found + next_moves).bit_length(), FIRST_CAPACITY)
             positions, outcomes = _grown(positions, capacity), _grown(outcomes, capacity)
             indptr, slots = _grown(indptr, capacity + 1), np.zeros(2 * capacity, np.uint32)
-            graph_search.index(positions[:found], slots)
+            search.index(positions[:found], slots)
 
         started, stop = time.perf_counter(), done + stride
-        done, found, next_moves = graph_search.advance(
+        done, found, next_moves = search.advance(
             rules.callback.address,
             children,
             positions,

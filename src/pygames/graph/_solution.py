@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from pygames._arrays import Ints, Words
 from pygames._checks import Progress, progress, shown, whole
-from pygames._core import graph_search, graph_solve
+from pygames._core.graph import search
+from pygames._core.graph import solve as retrograde
 from pygames.errors import BadTypeError, BadValueError
 from pygames.graph._value import MAX_POSITIONS, Value, appeal, plies_in, value_in
 
@@ -124,7 +125,7 @@ class Solution:
     def _number(self, position: int) -> int:
         if self._names is None:
             return whole("position", position, 0, len(self) - 1)
-        number = graph_search.number_of(whole("position", position, 0, MAX_POSITION), *self._names)
+        number = search.number_of(whole("position", position, 0, MAX_POSITION), *self._names)
         if number < 0:
             raise BadValueError(f"position {position} cannot be reached from the start")
         return number
@@ -138,7 +139,7 @@ def solved(
     on_progress: Progress,
 ) -> Solution:
     cells = np.empty(len(outcomes), np.uint32)
-    graph_solve.solve(indptr, indices, outcomes, cells, on_progress)
+    retrograde.solve(indptr, indices, outcomes, cells, on_progress)
     return Solution(indptr, indices, outcomes, cells, names)
 
 

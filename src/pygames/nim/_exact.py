@@ -8,7 +8,7 @@ import numpy as np
 
 from pygames._arrays import Ints
 from pygames._checks import Progress, flag, items, progress, whole
-from pygames._core import nim_grundy
+from pygames._core.nim import grundy as kernel
 from pygames._threads import run_slices
 from pygames.errors import BadValueError
 
@@ -34,7 +34,7 @@ def _table(limit: int, takes: list[int], misere: bool, on_progress: Progress) ->
         )
     values, moves = np.empty(limit + 1, np.int64), np.array(takes, np.int64)
     run_slices(
-        lambda first, stop: nim_grundy.fill(moves, int(misere), values, first, stop),
+        lambda first, stop: kernel.fill(moves, int(misere), values, first, stop),
         limit + 1,
         STEPS_A_SLICE // len(takes),
         1,

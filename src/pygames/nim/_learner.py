@@ -7,7 +7,7 @@ import numpy as np
 
 from pygames._arrays import Floats
 from pygames._checks import PathLike, Progress, file_path, flag, instance, items, progress, whole
-from pygames._core import nim_learning
+from pygames._core.nim import learning as kernel
 from pygames._files import read_document, write_document
 from pygames._random import Seed, generator
 from pygames.errors import BadValueError
@@ -121,8 +121,8 @@ class Learner:
         True
         """
         pile = whole("pile", pile, 1, self.sticks)
-        best = nim_learning.best_value(self._q, pile)
-        return int(nim_learning.best_take(self._q, pile, best, generator(rng).random()))
+        best = kernel.best_value(self._q, pile)
+        return int(kernel.best_take(self._q, pile, best, generator(rng).random()))
 
     def best_takes(self, pile: int) -> list[int]:
         """List the legal takes of the highest value, among which `choose` picks.
@@ -182,8 +182,8 @@ class Learner:
             raise BadValueError(
                 f"takes must add up to {self.sticks} sticks, not {sum(moves)}: this game {problem}"
             )
-        best = nim_learning.best_values(self._q)
-        nim_learning.replay(self._q, best, np.array(moves), self._last_stick())
+        best = kernel.best_values(self._q)
+        kernel.replay(self._q, best, np.array(moves), self._last_stick())
         self._games += 1
 
     def train(self, games: int, *, rng: Seed = None, on_progress: Progress | None = None) -> None:
@@ -213,7 +213,7 @@ class Learner:
         """
         games = whole("games", games, 0, MAX_GAMES)
         rng, report = generator(rng), progress(on_progress)
-        self_play, stride = nim_learning.compiled_self_play(), max(1, STICKS_A_SLICE // self.sticks)
+        self_play, stride = kernel.compiled_self_play(), max(1, STICKS_A_SLICE // self.sticks)
         for done in range(0, games, stride):
             count = min(stride, games - done)
             with rng.bit_generator.lock:

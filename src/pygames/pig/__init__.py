@@ -2,7 +2,14 @@
 
 from pygames.pig._cache import FitnessCache
 from pygames.pig._custom import Custom
-from pygames.pig._duel import DuelSolution, best_response, disadvantage, duel, solve_duel
+from pygames.pig._duel import (
+    DuelSolution,
+    best_response,
+    disadvantage,
+    duel,
+    largest_duel_target,
+    solve_duel,
+)
 from pygames.pig._evolution import Evolution, History, evolve
 from pygames.pig._fitness import fitness
 from pygames.pig._game import Game
@@ -10,11 +17,12 @@ from pygames.pig._policies import HoldAt, KeepPaceEndRace, Perceptron, Policy, R
 from pygames.pig._settings import Settings
 from pygames.pig._simulation import Simulation, simulate
 from pygames.pig._solitaire import SolitaireSolution, expected_turns, solve_solitaire
-from pygames.pig._solved import SolvedPolicy
+from pygames.pig._solved import Choices, SolvedPolicy
 from pygames.pig._sweeps.grid import SweepGrid, sweep
 from pygames.pig._sweeps.results import SweepResults, load_sweep
 
 __all__ = [
+    "Choices",
     "Custom",
     "DuelSolution",
     "Evolution",
@@ -38,6 +46,7 @@ __all__ = [
     "evolve",
     "expected_turns",
     "fitness",
+    "largest_duel_target",
     "load_sweep",
     "simulate",
     "solve_duel",

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Hashable
 
 from pygames._checks import whole
-from pygames._core import pig_table
+from pygames._core.pig.fast.cache import Table
 
 MAX_CACHE_BYTES = 2**34
 MAX_CONTEXTS = 256
@@ -14,9 +14,22 @@ MAX_CONTEXTS = 256
 class FitnessCache:
     """Remembers fitness by a policy's decisions, so genomes that play alike share an entry.
 
-    It never changes a result, may serve any threads, games and features at once, and holds at
-    most `max_bytes`; when full it starts afresh.
+    It never changes a result, and may serve any threads, games and features at once.
 
+    Parameters
+    ----------
+    max_bytes : int, default 64 MiB
+        The most that it holds, up to 16 GiB. When full it starts afresh.
+
+    Raises
+    ------
+    ValueError
+        If `max_bytes` is out of range.
+    TypeError
+        If it is not a number.
+
+    Examples
+    --------
     >>> cache = FitnessCache()
     >>> _ = fitness([[0, -1, 19], [0, -2, 39]], cache=cache)
     >>> cache.hits, cache.misses
@@ -25,7 +38,7 @@ class FitnessCache:
 
     def __init__(self, max_bytes: int = 64 * 2**20) -> None:
         self._max_bytes = whole("max_bytes", max_bytes, 0, MAX_CACHE_BYTES)
-        self._table = pig_table.Table(self._max_bytes)
+        self._table = Table(self._max_bytes)
         self._contexts: dict[Hashable, int] = {}
         self._numbers = itertools.count()
         self._lock = threading.Lock()

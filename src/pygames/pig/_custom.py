@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pygames.pig._game import Game
-from pygames.pig._policies import Policy, Rule
+from pygames.pig._policies import KernelPolicy, Policy
 
 if TYPE_CHECKING:
-    from pygames._core.pig_function import CompiledFunction
+    from pygames._core.pig.user_policy import CompiledFunction
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,20 @@ class Custom(Policy):
     Numba compiles the function, with bounds checks, and each call that takes the policy sees the
     function's globals as they are then. Its answer must depend on nothing else.
 
+    Parameters
+    ----------
+    function : callable
+        Takes four ints, and may use numbers, tuples, NumPy arrays and ``@numba.njit`` helpers.
+
+    Raises
+    ------
+    ValueError
+        If it draws random numbers. A call in which it raises gives the state.
+    TypeError
+        If Numba cannot compile it, or it returns other than True or False.
+
+    Examples
+    --------
     >>> Custom(lambda rolls, total, score, opponent: total < 25).rolls_again(4, 24)
     True
     """
@@ -28,16 +42,16 @@ class Custom(Policy):
         self._compiled()
 
     def _compiled(self) -> "CompiledFunction":
-        from pygames._core.pig_function import compiled
+        from pygames._core.pig.user_policy import compiled
 
         return compiled(self.function)
 
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
         return self._compiled()(rolls, turn_total, score, opponent)
 
-    def _rule(self, game: Game) -> Rule:
+    def _for_kernels(self, game: Game) -> KernelPolicy:
         function = self._compiled()
-        return Rule(function.sees, function=function)
+        return KernelPolicy(function.sees, function=function)
 
     def __reduce__(self) -> tuple[Callable[[bytes], "Custom"], tuple[bytes]]:
         import cloudpickle  # which, unlike pickle, takes lambdas and closures

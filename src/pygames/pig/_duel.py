@@ -6,10 +6,11 @@ import numpy as np
 
 from pygames._arrays import Floats, frozen
 from pygames._checks import Progress, instance, progress, whole
-from pygames._core import pig_duel, pig_duel_solve
+from pygames._core.pig import optimal_duel
+from pygames._core.pig.duel import chances, respond
 from pygames.errors import BadValueError
 from pygames.pig._game import MAX_POINTS, STANDARD_GAME, Game
-from pygames.pig._policies import Policy, rule_of
+from pygames.pig._policies import Policy, for_kernels
 from pygames.pig._solved import SolvedPolicy
 
 MAX_DUEL_TARGET = 2_000
@@ -18,28 +19,83 @@ MAX_DUEL_STEPS = 2 * 10**11
 
 @dataclass(frozen=True)
 class DuelSolution:
-    """The optimal `policy`, and the chance that the first player wins when both follow it."""
+    """Optimal play for two.
+
+    Attributes
+    ----------
+    first_player_wins : float
+        The chance that the player who starts wins, when both follow the policy.
+    policy : SolvedPolicy
+        The optimal policy, for either seat.
+    """
 
     first_player_wins: float
     policy: SolvedPolicy
 
     def win_probability(self, score: int, opponent: int, turn_total: int = 0) -> float:
-        """The chance that the player to move wins, if both play optimally from here."""
-        outlook = self.policy._plan(score, opponent)[1]
-        if whole("turn_total", turn_total, 0, MAX_POINTS) >= len(outlook):
+        """Give the chance that the player to move wins, if both play optimally from here.
+
+        Parameters
+        ----------
+        score, opponent : int
+            The banked points of the player to move, and of the other; below the target.
+        turn_total : int, default 0
+            The points of this turn so far.
+
+        Returns
+        -------
+        float
+            The chance, with the better of rolling and holding.
+
+        Raises
+        ------
+        ValueError
+            If a number is out of range.
+        TypeError
+            If an argument is not a number.
+
+        Examples
+        --------
+        >>> round(solve_duel().win_probability(score=0, opponent=4), 6)
+        0.501595
+        """
+        turn = self.policy.choices(score, opponent)
+        if (total := whole("turn_total", turn_total, 0, MAX_POINTS)) >= len(turn.rolling):
             return 1.0
-        if turn_total == 0:
+        if total == 0:
             return 1 - float(self.policy._worth[int(score), int(opponent)])
-        return min(float(outlook[int(turn_total)]), 1.0)
+        return min(float((turn.rolling if turn.rolls_again[total] else turn.holding)[total]), 1.0)
 
 
-def largest_duel_target(game: Game) -> int:
-    scoring_faces = sum(map(bool, game.faces))
-    return min(MAX_DUEL_TARGET, int((MAX_DUEL_STEPS / scoring_faces) ** (1 / 3)))
+def largest_duel_target(game: Game = STANDARD_GAME) -> int:
+    """Give the highest target that the calls for two players accept with a game's die.
+
+    Parameters
+    ----------
+    game : Game, optional
+        Its die counts, and not its target. Default: an ordinary die.
+
+    Returns
+    -------
+    int
+        At most 2,000; less where target cubed times the distinct faces that score passes 2e11.
+
+    Raises
+    ------
+    TypeError
+        If `game` is not a Game.
+
+    Examples
+    --------
+    >>> largest_duel_target(Game(faces=range(1000)))
+    584
+    """
+    scoring_rows = len(instance("game", game, Game)._table.scoring)
+    return min(MAX_DUEL_TARGET, int((MAX_DUEL_STEPS / scoring_rows) ** (1 / 3)))
 
 
 def _new_table(game: Game) -> Floats:
-    if instance("game", game, Game).target > (limit := largest_duel_target(game)):
+    if (limit := largest_duel_target(game)) < game.target:
         raise BadValueError(
             f"target must be at most {limit:,} for two players with this die, not {game.target:,}"
         )
@@ -47,16 +103,43 @@ def _new_table(game: Game) -> Floats:
 
 
 def solve_duel(game: Game = STANDARD_GAME, *, on_progress: Progress | None = None) -> DuelSolution:
-    """Optimal play for two, to rounding error.
+    """Find optimal play for two, to rounding error.
 
+    Parameters
+    ----------
+    game : Game, optional
+        The target and the die. Default: ordinary Pig to 100.
+    on_progress : callable, optional
+        Called as ``on_progress(done, total)``, counting sums of the two scores.
+
+    Returns
+    -------
+    DuelSolution
+        The policy, and the chance to win from any position, each within 1e-12.
+
+    Raises
+    ------
+    ValueError
+        If the target is past `largest_duel_target`.
+    TypeError
+        If an argument has the wrong type.
+
+    Notes
+    -----
     Scores never fall, so each pair of them is two equations given the higher pairs, and a few
     Newton steps solve it. Only the values at the start of a turn are stored.
 
-    >>> round(solve_duel().first_player_wins, 11)  # Neller and Presser (2004) give 0.5306
+    References
+    ----------
+    Neller and Presser, "Optimal Play of the Dice Game Pig" (2004), who give 0.5306.
+
+    Examples
+    --------
+    >>> round(solve_duel().first_player_wins, 11)
     0.53059272527
     """
     worth = _new_table(game)
-    pig_duel_solve.solve(game, worth, progress(on_progress))
+    optimal_duel.solve(game._table, worth, progress(on_progress))
     return DuelSolution(
         1 - float(worth[0, 0]), SolvedPolicy(game, "optimal for two", frozen(worth))
     )
@@ -69,31 +152,80 @@ def duel(
     *,
     on_progress: Progress | None = None,
 ) -> float:
-    """The exact chance that `first`, who starts, beats `second`.
+    """Compute the exact chance that one policy beats another.
 
+    Parameters
+    ----------
+    first, second : Policy
+        The players; `first` starts.
+    game : Game, optional
+        The target and the die. Default: ordinary Pig to 100.
+    on_progress : callable, optional
+        Called as ``on_progress(done, total)``, counting scores.
+
+    Returns
+    -------
+    float
+        The chance that `first` wins.
+
+    Raises
+    ------
+    ValueError
+        If the target is past `largest_duel_target`, or both policies all but always bust.
+    TypeError
+        If an argument has the wrong type.
+
+    Examples
+    --------
     >>> round(duel(HoldAt(20), HoldAt(20)), 4)
     0.5347
     """
     table = _new_table(game)
-    rules = rule_of(first, game, "first"), rule_of(second, game, "second")
-    return min(pig_duel.chances(game, *rules, table, progress(on_progress))[0], 1.0)
+    players = for_kernels(first, game, "first"), for_kernels(second, game, "second")
+    return min(chances(game._table, *players, table, progress(on_progress))[0], 1.0)
 
 
 def disadvantage(
     policy: Policy, game: Game = STANDARD_GAME, *, on_progress: Progress | None = None
 ) -> float:
-    """The optimal policy's win rate against `policy`, less that of `policy`; 0.01 is 1%.
+    """Compute how much a policy gives away against optimal play.
 
-    Each starts half of the games.
+    Parameters
+    ----------
+    policy : Policy
+        Any policy, such as ``HoldAt(20)``.
+    game : Game, optional
+        The target and the die. Default: ordinary Pig to 100.
+    on_progress : callable, optional
+        Called as ``on_progress(done, total)``, counting scores, once to solve and once to play.
 
+    Returns
+    -------
+    float
+        The optimal policy's win rate less that of `policy`, each starting half of the games;
+        0.01 is 1%.
+
+    Raises
+    ------
+    ValueError
+        If the target is past `largest_duel_target`, or the policy was solved for another game.
+    TypeError
+        If an argument has the wrong type.
+
+    Examples
+    --------
     >>> round(disadvantage(KeepPaceEndRace()), 5)
     0.00922
     """
-    table, rule, report = _new_table(game), rule_of(policy, game), progress(on_progress)
+    table, player, report = _new_table(game), for_kernels(policy, game), progress(on_progress)
     steps = game.target  # of each half: solving, and then the duel
     optimal = solve_duel(game, on_progress=lambda done, _: report(done // 2, 2 * steps)).policy
-    starting, following = pig_duel.chances(
-        game, rule, rule_of(optimal, game), table, lambda done, _: report(steps + done, 2 * steps)
+    starting, following = chances(
+        game._table,
+        player,
+        for_kernels(optimal, game),
+        table,
+        lambda done, _: report(steps + done, 2 * steps),
     )
     return max(1 - (starting + following), 0.0)
 
@@ -101,11 +233,34 @@ def disadvantage(
 def best_response(
     policy: Policy, game: Game = STANDARD_GAME, *, on_progress: Progress | None = None
 ) -> SolvedPolicy:
-    """The policy that wins most often against `policy`, from either seat.
+    """Find the policy that wins most often against a given one.
 
+    Parameters
+    ----------
+    policy : Policy
+        The opponent.
+    game : Game, optional
+        The target and the die. Default: ordinary Pig to 100.
+    on_progress : callable, optional
+        Called as ``on_progress(done, total)``, counting scores.
+
+    Returns
+    -------
+    SolvedPolicy
+        The best reply, from either seat.
+
+    Raises
+    ------
+    ValueError
+        If the target is past `largest_duel_target`, or the policy was solved for another game.
+    TypeError
+        If an argument has the wrong type.
+
+    Examples
+    --------
     >>> round(duel(best_response(HoldAt(20)), HoldAt(20)), 4)
     0.5874
     """
     worth = _new_table(game)
-    pig_duel.respond(game, rule_of(policy, game), worth, progress(on_progress))
+    respond(game._table, for_kernels(policy, game), worth, progress(on_progress))
     return SolvedPolicy(game, "best response", frozen(worth))

@@ -6,14 +6,15 @@ import numpy as np
 
 from pygames._arrays import Floats, frozen
 from pygames._checks import Progress, instance, progress
-from pygames._core import pig_breed
+from pygames._core.ga.population import Population
 from pygames._random import Seed, stream_seed
 from pygames._threads import thread_count
 from pygames.pig._cache import FitnessCache
-from pygames.pig._game import STANDARD_GAME, Game
-from pygames.pig._objectives import SLICE_SECONDS, Objective, seconds_a_genome
+from pygames.pig._game import BUSTS, STANDARD_GAME, Game
+from pygames.pig._objectives import check_size, scorer_maker, seconds_a_genome
 from pygames.pig._policies import Perceptron
 from pygames.pig._settings import DEFAULT_SETTINGS, Settings, settled
+from pygames.pig._team import SLICE_SECONDS, Team
 
 CACHE_BYTES = 16 * 2**20
 REPORT_SECONDS = 0.05
@@ -22,7 +23,15 @@ SETUP_SECONDS = 2e-4
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """An entry a generation: the `best` fitness so far, and the generation's `mean`."""
+    """The course of a run, with an entry for each generation.
+
+    Attributes
+    ----------
+    best : ndarray
+        The best fitness so far.
+    mean : ndarray
+        The generation's mean fitness.
+    """
 
     best: Floats
     mean: Floats
@@ -30,9 +39,22 @@ class History:
 
 @dataclass(frozen=True, eq=False)
 class Evolution:
-    """The `best` perceptron of a run and its `fitness` (lower is better).
+    """The result of a run of the genetic algorithm.
 
-    `evaluations` includes `cache_hits`. `settings` has a value in place of each None.
+    Attributes
+    ----------
+    best : Perceptron
+        The fittest of the whole run.
+    fitness : float
+        Its fitness; lower is better.
+    evaluations : int
+        The genomes that were scored, cache hits included.
+    cache_hits : int
+        Those that played like an earlier one, and so cost nothing.
+    settings : Settings
+        Those given, with a value in place of each default.
+    history : History
+        The best and the mean at each generation.
     """
 
     best: Perceptron
@@ -54,13 +76,40 @@ def evolve(
     """Breed perceptrons from random genomes, scoring each exactly.
 
     The fittest genomes so far, one for each value of fitness, are the parents. Each child lies
-    on the line through two of them and is then mutated. Progress counts generations.
+    on the line through two of them and is then mutated.
 
+    Parameters
+    ----------
+    settings : Settings, optional
+        The algorithm, the shape of the perceptrons and the objective.
+    game : Game, optional
+        The target and the die. Default: ordinary Pig to 100.
+    rng : int or numpy.random.Generator, optional
+        The seed, or a generator to draw it from. Default: a fresh one.
+    threads : int, optional
+        How many to use; the result does not depend on it. Default: every usable core.
+    on_progress : callable, optional
+        Called as ``on_progress(done, total)``, counting generations.
+
+    Returns
+    -------
+    Evolution
+        The best perceptron, its fitness, and the course of the run.
+
+    Raises
+    ------
+    ValueError
+        If the target is too high for the objective and features, or a number is out of range.
+    TypeError
+        If an argument has the wrong type.
+
+    Examples
+    --------
     >>> round(evolve(rng=1).fitness, 7)
     12.6086413
     """
     settings = settled(instance("settings", settings, Settings))
-    instance("game", game, Game)
+    check_size(settings.objective, instance("game", game, Game), settings.features)
     threads, on_progress = thread_count(threads), progress(on_progress)
     return breed(settings, game, stream_seed(rng), FitnessCache(CACHE_BYTES), threads, on_progress)
 
@@ -68,37 +117,31 @@ def evolve(
 def breed(
     settings: Settings,
     game: Game,
-    key: int,
+    seed: int,
     cache: FitnessCache | None,
     threads: int,
     on_progress: Progress,
 ) -> Evolution:
     earlier_hits = cache.hits if cache else 0
-    objective = Objective(settings.objective, game, settings.features, settings.units, cache)
-    generations, weights = settings.generations, len(settings.features) + 1
-    genomes = np.empty((settings.population, settings.units * weights))
-    scores, fittest = np.empty(settings.population), np.empty(genomes.shape[1])
-    best, mean = np.empty(generations), np.empty(generations)
-    centres, scales = gene_scaling(game, settings.features)
-    population = pig_breed.Population(
-        settings, centres, scales, key, genomes, scores, fittest, best, mean
-    )
+    features, generations = settings.features, settings.generations
+    new_scorer = scorer_maker(settings.objective, game, features, settings.units, cache)
+    population = Population(settings, *gene_scaling(game, features), seed)
 
-    seconds_a_generation = objective.seconds_a_genome * settings.population
-    if threads > 1 and seconds_a_generation > SLICE_SECONDS:
-        for generation in range(generations):
-            objective.score(genomes, scores, threads, progress(None))
-            population.advance()
-            on_progress(generation + 1, generations)
+    seconds = seconds_a_genome(settings.objective, game, features)
+    if threads > 1 and seconds * settings.population > SLICE_SECONDS:
+        team = Team(new_scorer, seconds, threads)
+        while population.generation < generations:
+            population.tell(team.fitness(population.ask(), progress(None)))
+            on_progress(population.generation, generations)
     else:
-        stride = 1 + int(REPORT_SECONDS / seconds_a_generation)
-        with objective.scorer() as scorer:
-            for generation in range(0, generations, stride):
-                population.run(scorer, min(stride, generations - generation))
-                on_progress(min(generation + stride, generations), generations)
+        scorer, stride = new_scorer(), 1 + int(REPORT_SECONDS / seconds / settings.population)
+        while population.generation < generations:
+            population.run(scorer, min(stride, generations - population.generation))
+            on_progress(population.generation, generations)
 
+    best, mean = np.array(population.best), np.array(population.mean)
     return Evolution(
-        best=Perceptron(fittest.reshape(-1, weights), settings.features),
+        best=Perceptron(np.asarray(population.fittest).reshape(settings.units, -1), features),
         fitness=float(best[-1]),
         evaluations=settings.population * generations,
         cache_hits=cache.hits - earlier_hits if cache else 0,
@@ -126,12 +169,13 @@ def estimated_seconds(settings: Settings, game: Game) -> float:
 
 def gene_scaling(game: Game, features: tuple[str, ...]) -> tuple[Floats, Floats]:
     """Each feature's typical value, and one over its typical spread."""
-    points = [min(face, game.target) for face in game.faces if face]
-    busts = len(game.faces) - len(points)
+    scoring = game._table.scoring
+    points = sum(row.points * row.weight for row in scoring)
+    busts = sum(row.weight for row in game._table.rows if row.effect == BUSTS)
     # A turn is of the length at which a roll risks as much as it gains, or else the whole game.
-    turn_total = min(sum(points) / busts, game.target) if busts else game.target
+    turn_total = min(points / busts, game.target) if busts else game.target
     typical = {
-        "rolls": turn_total * len(points) / sum(points),
+        "rolls": turn_total * sum(row.weight for row in scoring) / points,
         "turn_total": turn_total,
         "score": game.target / 2,
         "opponent": game.target / 2,

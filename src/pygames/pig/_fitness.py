@@ -10,8 +10,9 @@ from pygames._checks import Progress, instance, one_of, progress, whole
 from pygames._threads import thread_count
 from pygames.pig._cache import FitnessCache
 from pygames.pig._game import DEFAULT_FEATURES, STANDARD_GAME, Game, checked_features
-from pygames.pig._objectives import OBJECTIVES, Objective
+from pygames.pig._objectives import OBJECTIVES, check_size, scorer_maker, seconds_a_genome
 from pygames.pig._policies import checked_weights
+from pygames.pig._team import Team
 
 MAX_GENOMES = 10**9
 
@@ -26,11 +27,39 @@ def fitness(
     threads: int | None = None,
     on_progress: Progress | None = None,
 ) -> Floats:
-    """The exact expected turns of each perceptron in an (n, weights) or (n, units, weights) array.
+    """Compute the exact fitness of many perceptrons at once; lower is better.
 
-    Each entry has the same bits as `expected_turns(Perceptron(genome, features), game)`.
-    With `objective="duel"` it is the perceptron's `disadvantage` instead.
+    Parameters
+    ----------
+    genomes : array_like
+        The weights of a `Perceptron` in each row: shape (n, weights) or (n, units, weights).
+    game : Game, optional
+        The target and the die. Default: ordinary Pig to 100.
+    features : sequence of str, default ("rolls", "turn_total")
+        What the weights are on, before the bias.
+    objective : {"turns", "duel"}, default "turns"
+        `expected_turns`, with the very same bits, or `disadvantage`.
+    cache : FitnessCache, optional
+        Spares the work on policies that it has seen. It never changes a result.
+    threads : int, optional
+        How many to use; the result does not depend on it. Default: every usable core.
+    on_progress : callable, optional
+        Called as ``on_progress(done, total)``, counting genomes.
 
+    Returns
+    -------
+    ndarray
+        Shape (n,).
+
+    Raises
+    ------
+    ValueError
+        If the shape does not fit the features, a weight is not finite, or the target is too high.
+    TypeError
+        If an argument has the wrong type.
+
+    Examples
+    --------
     >>> fitness([[0, -1, 19], [-1, 0, 4]]).round(4)
     array([12.6368, 12.9228])
     """
@@ -42,7 +71,7 @@ def fitness(
         instance("cache", cache, FitnessCache)
     units = array.shape[1] if array.ndim == 3 else 1
     threads, on_progress = thread_count(threads), progress(on_progress)
-    scoring = Objective(objective, instance("game", game, Game), names, units, cache)
-    result = np.empty(len(array))
-    scoring.score(array, result, threads, on_progress)
-    return result
+    check_size(objective, instance("game", game, Game), names)
+    new_scorer = scorer_maker(objective, game, names, units, cache)
+    team = Team(new_scorer, seconds_a_genome(objective, game, names), threads)
+    return team.fitness(array, on_progress)

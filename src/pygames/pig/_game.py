@@ -1,7 +1,11 @@
 """The rules of Pig, and what a policy may see of a game."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
 
 from pygames._checks import items, one_of, shown, whole
 from pygames.errors import BadValueError
@@ -13,13 +17,51 @@ MAX_POINTS = 10**9
 FEATURES = ("rolls", "turn_total", "score", "opponent")
 DEFAULT_FEATURES = ("rolls", "turn_total")
 
+SCORES, BUSTS = range(2)  # a roll's effect, as in src/core/pig/rules.pxd
+
+
+class Roll(NamedTuple):
+    points: int
+    weight: float
+    effect: int
+
+
+class RollTable(NamedTuple):
+    """A game as the kernels read it: a row for each distinct roll, those that score first."""
+
+    target: int
+    rows: tuple[Roll, ...]
+
+    @property
+    def scoring(self) -> list[Roll]:
+        return [row for row in self.rows if row.effect == SCORES]
+
 
 @dataclass(frozen=True, init=False)
 class Game:
-    """Pig to `target` points, with a die whose equally likely `faces` score; 0 busts.
+    """The rules of a game of Pig.
 
     A turn starts with a roll. A bust loses the turn total, and reaching the target wins at
     once. After any other roll the policy rolls again or holds, which banks the turn total.
+
+    Parameters
+    ----------
+    target : int, default 100
+        The score that wins, up to 10,000.
+    faces : sequence of int, default (0, 2, 3, 4, 5, 6)
+        The points on each equally likely face, with 0 for a bust; up to 1,000 faces.
+
+    Raises
+    ------
+    ValueError
+        If the target or a face is out of range, or no face scores.
+    TypeError
+        If an argument has the wrong type.
+
+    Examples
+    --------
+    >>> Game(target=10, faces=[0, 1])  # Piglet, played with a coin
+    Game(target=10, faces=(0, 1))
     """
 
     target: int
@@ -33,6 +75,19 @@ class Game:
             raise BadValueError(f"faces {shown(points)} always bust: at least one must be above 0")
         object.__setattr__(self, "target", whole("target", target, 1, MAX_TARGET))
         object.__setattr__(self, "faces", points)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), (self.target, self.faces)  # and not the table
+
+    @cached_property
+    def _table(self) -> RollTable:
+        counts = Counter(self.faces)
+        common = math.gcd(*counts.values())  # so that dice with the same odds have the same bits
+        rows = (
+            Roll(min(face, self.target), counts[face] / common, SCORES if face else BUSTS)
+            for face in sorted(counts, key=lambda face: (face == 0, face))
+        )
+        return RollTable(self.target, tuple(rows))
 
 
 STANDARD_GAME = Game()

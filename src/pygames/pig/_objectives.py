@@ -1,29 +1,18 @@
 """What genomes are scored by: each objective's kernel, limits and cost."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from functools import lru_cache, partial
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pygames._arrays import Floats
-from pygames._checks import Progress
-from pygames._core import pig_duel_fitness, pig_fitness
-from pygames._threads import run_slices
+from pygames._core.ga.scorer import Scorer
+from pygames._core.pig.fast.duel_scorer import DuelScorer, TurnTables
+from pygames._core.pig.fast.turns_scorer import TurnsScorer
 from pygames.errors import BadValueError
 from pygames.pig._cache import FitnessCache
 from pygames.pig._duel import solve_duel
 from pygames.pig._game import Game, feature_codes
-from pygames.pig._policies import rule_of
-
-if TYPE_CHECKING:
-    from pygames._core._types import Scorer
+from pygames.pig._policies import for_kernels
 
 OBJECTIVES = ("turns", "duel")
-SLICE_SECONDS = 0.002
-MOST_GENOMES_A_SLICE = 2**14
 
 # A key holds a turn for every score that the genome can tell apart, which bounds the target.
 TARGET_LIMITS = [
@@ -51,49 +40,18 @@ def seconds_a_genome(objective: str, game: Game, features: tuple[str, ...]) -> f
 
 
 @lru_cache(maxsize=1)
-def _arena(game: Game) -> pig_duel_fitness.Arena:
-    return pig_duel_fitness.Arena(game, rule_of(solve_duel(game).policy, game))
+def _turn_tables(game: Game) -> TurnTables:
+    return TurnTables(game._table, for_kernels(solve_duel(game).policy, game))
 
 
-class Objective:
-    """Scores genomes of one shape in one game."""
-
-    def __init__(
-        self,
-        name: str,
-        game: Game,
-        features: tuple[str, ...],
-        units: int,
-        cache: FitnessCache | None,
-    ) -> None:
-        check_size(name, game, features)
-        self.seconds_a_genome = seconds_a_genome(name, game, features)
-        self._game, self._arena = game, _arena(game) if name == "duel" else None
-        self._shape = feature_codes(features), units
-        self._cache = (cache._table, cache._number((name, game, features))) if cache else (None, 0)
-        self._idle: list[Scorer] = []
-
-    @contextmanager
-    def scorer(self) -> Iterator["Scorer"]:
-        """Scratch space for one thread. It is used again, unless its work was cut short."""
-        try:
-            scorer = self._idle.pop()
-        except IndexError:
-            if self._arena:
-                scorer = pig_duel_fitness.Scorer(self._arena, *self._shape, *self._cache)
-            else:
-                scorer = pig_fitness.Scorer(self._game, *self._shape, *self._cache)
-        yield scorer
-        self._idle.append(scorer)
-
-    def score(
-        self, genomes: NDArray[Any], result: Floats, threads: int, on_progress: Progress
-    ) -> None:
-        def score_slice(start: int, stop: int) -> None:
-            # Converting a slice at a time keeps memory flat, whatever the input's type and strides.
-            flat = np.require(genomes[start:stop], np.float64, ["C", "A"])
-            with self.scorer() as scorer:
-                scorer.score(flat.reshape(stop - start, -1), result[start:stop])
-
-        size = 4 * max(1, int(SLICE_SECONDS / self.seconds_a_genome / 4))  # whole groups of lanes
-        run_slices(score_slice, len(genomes), min(size, MOST_GENOMES_A_SLICE), threads, on_progress)
+def scorer_maker(
+    objective: str, game: Game, features: tuple[str, ...], units: int, cache: FitnessCache | None
+) -> Callable[[], Scorer]:
+    """Makes scorers of genomes of this shape; each thread needs its own."""
+    table, context = (
+        (cache._table, cache._number((objective, game._table, features))) if cache else (None, 0)
+    )
+    arguments = game._table, feature_codes(features), units, table, context
+    if objective == "duel":
+        return partial(DuelScorer, *arguments, _turn_tables(game))
+    return partial(TurnsScorer, *arguments)

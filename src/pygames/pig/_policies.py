@@ -23,7 +23,7 @@ from pygames.pig._game import (
 )
 
 if TYPE_CHECKING:
-    from pygames._core._types import Function
+    from pygames._core.pig._types import Function
 
 MAX_UNITS = 64
 MAX_WEIGHT = 1e290  # so that no dot product overflows
@@ -32,8 +32,8 @@ FILE_KIND = "pygames-pig-policy"
 FILE_VERSION = 1
 
 
-class Rule(NamedTuple):
-    """A policy as the kernels take it; see pig_rule.pxd."""
+class KernelPolicy(NamedTuple):
+    """A policy as the kernels take it; see src/core/pig/policy.pxd."""
 
     sees: tuple[str, ...]
     weights: Floats | None = None
@@ -43,10 +43,43 @@ class Rule(NamedTuple):
 
 
 class Policy(ABC):
-    """Decides after each roll whether to roll again. The base of every policy here."""
+    """Decides after each roll whether to roll again. The base of every policy here.
+
+    Examples
+    --------
+    >>> isinstance(HoldAt(20), Policy)
+    True
+    """
 
     def rolls_again(self, rolls: int, turn_total: int, score: int = 0, opponent: int = 0) -> bool:
-        """Whether to roll on, after `rolls` rolls this turn, with these points."""
+        """Say whether the policy rolls on.
+
+        Parameters
+        ----------
+        rolls : int
+            The rolls made so far in this turn.
+        turn_total : int
+            The points of this turn, not yet banked.
+        score, opponent : int, default 0
+            The banked points of the player to move, and of the other.
+
+        Returns
+        -------
+        bool
+            True to roll again, False to hold.
+
+        Raises
+        ------
+        ValueError
+            If a number is negative or out of range.
+        TypeError
+            If an argument is not a number.
+
+        Examples
+        --------
+        >>> HoldAt(20).rolls_again(rolls=4, turn_total=19)
+        True
+        """
         state = zip(FEATURES, (rolls, turn_total, score, opponent), strict=True)
         return self._decide(*(whole(name, value, 0, MAX_POINTS) for name, value in state))
 
@@ -54,22 +87,40 @@ class Policy(ABC):
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool: ...
 
     @abstractmethod
-    def _rule(self, game: Game) -> Rule: ...
+    def _for_kernels(self, game: Game) -> KernelPolicy: ...
 
 
-def rule_of(policy: object, game: Game, name: str = "policy") -> Rule:
+def for_kernels(policy: object, game: Game, name: str = "policy") -> KernelPolicy:
     if not isinstance(policy, Policy):
         hint = "; pass its .policy" * hasattr(policy, "policy")
         hint += "; Custom(function) makes one" * isinstance(policy, FunctionType)
         raise BadTypeError(
             f"{name} must be a Pig policy, such as HoldAt(20), not {shown(policy)}{hint}"
         )
-    return policy._rule(game)
+    return policy._for_kernels(game)
 
 
 @dataclass(frozen=True)
 class HoldAt(Policy):
-    """Rolls until the turn total is at least `total`."""
+    """Rolls until the turn total is at least `total`.
+
+    Parameters
+    ----------
+    total : int
+        The least turn total that it banks.
+
+    Raises
+    ------
+    ValueError
+        If `total` is not a whole number from 1 to a billion.
+    TypeError
+        If it is not a number.
+
+    Examples
+    --------
+    >>> [HoldAt(20).rolls_again(4, total) for total in (19, 20)]
+    [True, False]
+    """
 
     total: int
 
@@ -79,13 +130,31 @@ class HoldAt(Policy):
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
         return turn_total < self.total
 
-    def _rule(self, game: Game) -> Rule:
-        return Perceptron([-1, self.total - 1], ["turn_total"])._rule(game)
+    def _for_kernels(self, game: Game) -> KernelPolicy:
+        return Perceptron([-1, self.total - 1], ["turn_total"])._for_kernels(game)
 
 
 @dataclass(frozen=True)
 class RollTimes(Policy):
-    """Rolls `count` times a turn."""
+    """Rolls `count` times a turn.
+
+    Parameters
+    ----------
+    count : int
+        The rolls after which it holds.
+
+    Raises
+    ------
+    ValueError
+        If `count` is not a whole number from 1 to a billion.
+    TypeError
+        If it is not a number.
+
+    Examples
+    --------
+    >>> [RollTimes(5).rolls_again(rolls, 18) for rolls in (4, 5)]
+    [True, False]
+    """
 
     count: int
 
@@ -95,8 +164,8 @@ class RollTimes(Policy):
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
         return rolls < self.count
 
-    def _rule(self, game: Game) -> Rule:
-        return Perceptron([-1, self.count - 1], ["rolls"])._rule(game)
+    def _for_kernels(self, game: Game) -> KernelPolicy:
+        return Perceptron([-1, self.count - 1], ["rolls"])._for_kernels(game)
 
 
 @dataclass(frozen=True)
@@ -105,6 +174,23 @@ class KeepPaceEndRace(Policy):
 
     It rolls if either score is at least `end_race`, or else while the turn total is below
     21 + (opponent - score) / 8, rounded with halves up.
+
+    Parameters
+    ----------
+    end_race : int, default 71
+        The score from which it rolls for the win.
+
+    Raises
+    ------
+    ValueError
+        If `end_race` is not a whole number from 0 to a billion.
+    TypeError
+        If it is not a number.
+
+    Examples
+    --------
+    >>> [KeepPaceEndRace().rolls_again(6, 25, 0, opponent) for opponent in (0, 71)]
+    [False, True]
     """
 
     end_race: int = 71
@@ -116,9 +202,9 @@ class KeepPaceEndRace(Policy):
         pace = 21 + (opponent - score + 4) // 8
         return max(score, opponent) >= self.end_race or turn_total < pace
 
-    def _rule(self, game: Game) -> Rule:
+    def _for_kernels(self, game: Game) -> KernelPolicy:
         units = [[-8, -1, 1, 20 * 8 + 4], [0, 1, 0, -self.end_race], [0, 0, 1, -self.end_race]]
-        return Perceptron(units, ["turn_total", "score", "opponent"])._rule(game)
+        return Perceptron(units, ["turn_total", "score", "opponent"])._for_kernels(game)
 
 
 def checked_weights(
@@ -152,9 +238,25 @@ def checked_weights(
 class Perceptron(Policy):
     """Rolls when weights . (features..., 1) >= 0.
 
-    There is one weight a feature, then the bias. The sum is float64, left to right, with no
-    fused multiply-add. 2-D weights hold one unit a row, and it rolls when any unit does.
+    The sum is float64, left to right, with no fused multiply-add.
 
+    Parameters
+    ----------
+    weights : array_like
+        One weight a feature, then the bias. 2-D weights hold one unit a row, up to 64, and it
+        rolls when any unit does.
+    features : sequence of str, default ("rolls", "turn_total")
+        What it sees: any of "rolls", "turn_total", "score" and "opponent".
+
+    Raises
+    ------
+    ValueError
+        If the shape does not fit the features, a weight is not finite, or a name is unknown.
+    TypeError
+        If the weights are not numbers.
+
+    Examples
+    --------
     >>> Perceptron([0, -1, 19]).rolls_again(rolls=4, turn_total=19)
     True
     """
@@ -170,13 +272,52 @@ class Perceptron(Policy):
         object.__setattr__(self, "features", names)
 
     def save(self, path: PathLike) -> None:
-        """Write the policy as versioned JSON, atomically."""
+        """Write the policy as versioned JSON, bit for bit.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The file, which is replaced only once the new one is complete.
+
+        Raises
+        ------
+        OSError
+            If it cannot be written.
+
+        Examples
+        --------
+        >>> Perceptron([0, -1, 19]).save("policy.json")
+        """
         content = {"features": self.features, "weights": self.weights.tolist()}
         write_document(file_path("path", path), FILE_KIND, FILE_VERSION, content)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        """Read a policy that `save` wrote."""
+        """Read a policy that `save` wrote.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The file.
+
+        Returns
+        -------
+        Perceptron
+            Equal to the one that was saved.
+
+        Raises
+        ------
+        ValueError
+            If the file is of another kind, damaged, or from a later version.
+        OSError
+            If it cannot be read.
+
+        Examples
+        --------
+        >>> Perceptron([0, -1, 19]).save("policy.json")
+        >>> Perceptron.load("policy.json").weights.tolist()
+        [0.0, -1.0, 19.0]
+        """
         with read_document(file_path("path", path), FILE_KIND, FILE_VERSION) as document:
             return cls(document["weights"], document["features"])
 
@@ -202,8 +343,8 @@ class Perceptron(Policy):
             dots += units[:, slot] * state[code]
         return bool((dots + units[:, -1] >= 0).any())
 
-    def _rule(self, game: Game) -> Rule:
-        return Rule(
+    def _for_kernels(self, game: Game) -> KernelPolicy:
+        return KernelPolicy(
             sees=self.features,
             weights=np.atleast_2d(self.weights),
             features=feature_codes(self.features),

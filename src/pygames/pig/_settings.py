@@ -21,13 +21,36 @@ MUTATIONS = {
 class Settings:
     """How `evolve` breeds. None stands for a default that suits the population and objective.
 
-    population: genomes scored in each generation.
-    generations: how many are scored, the random first one included.
-    parents: how many of the fittest so far breed.
-    mutation_rate: the chance that a child's gene is mutated.
-    mutation_scale: the largest spread of a mutation; a unit's genes have length 1.
-    features, units: the shape of the perceptrons.
-    objective: "turns", the expected turns in solitaire, or "duel", the disadvantage for two.
+    Parameters
+    ----------
+    population : int, default 128
+        The genomes in each generation, 2 to 100,000.
+    generations : int, default 100
+        How many there are, the random first one included; up to a million.
+    parents : int, optional
+        How many of the fittest so far breed. Default: an eighth of the population, at least 2.
+    mutation_rate : float, optional
+        The chance that a child's gene is mutated. Default: 0.3; for a duel, 0.15.
+    mutation_scale : float, optional
+        The largest spread of a mutation; a unit's genes have length 1. Default: 0.3; for a duel, 1.
+    features : tuple of str, default ("rolls", "turn_total")
+        What the perceptrons see.
+    units : int, default 1
+        The rows of each perceptron, up to 64.
+    objective : {"turns", "duel"}, default "turns"
+        The expected turns in solitaire, or the disadvantage for two.
+
+    Raises
+    ------
+    ValueError
+        If a value is out of range, or a name is unknown.
+    TypeError
+        If an argument has the wrong type.
+
+    Examples
+    --------
+    >>> evolve(Settings(population=32, generations=10), rng=0).evaluations
+    320
     """
 
     population: int = 128

@@ -6,15 +6,23 @@ import numpy as np
 
 from pygames._arrays import frozen
 from pygames._checks import Progress, instance, progress
-from pygames._core import pig_alone
+from pygames._core.pig import solitaire
 from pygames.pig._game import STANDARD_GAME, Game
-from pygames.pig._policies import Policy, rule_of
-from pygames.pig._solved import SolvedPolicy
+from pygames.pig._policies import Policy, for_kernels
+from pygames.pig._solved import FEWEST_TURNS, SolvedPolicy
 
 
 @dataclass(frozen=True)
 class SolitaireSolution:
-    """The fewest `expected_turns` that any policy needs, and a `policy` that needs no more."""
+    """Optimal solitaire play.
+
+    Attributes
+    ----------
+    expected_turns : float
+        The fewest that any policy needs.
+    policy : SolvedPolicy
+        A policy that needs no more.
+    """
 
     expected_turns: float
     policy: SolvedPolicy
@@ -23,23 +31,72 @@ class SolitaireSolution:
 def expected_turns(
     policy: Policy, game: Game = STANDARD_GAME, *, on_progress: Progress | None = None
 ) -> float:
-    """The exact mean number of turns that `policy` takes; `inf` if that is above 1e280.
+    """Compute the exact mean number of turns that a policy takes to reach the target.
 
+    Parameters
+    ----------
+    policy : Policy
+        Any policy, such as ``HoldAt(20)``.
+    game : Game, optional
+        The target and the die. Default: ordinary Pig to 100.
+    on_progress : callable, optional
+        Called as ``on_progress(done, total)``, counting scores.
+
+    Returns
+    -------
+    float
+        The expected turns; `inf` if that is above 1e280.
+
+    Raises
+    ------
+    ValueError
+        If the policy was solved for another game, or its function raises.
+    TypeError
+        If an argument has the wrong type.
+
+    Notes
+    -----
+    A bust repeats a turn. So with ``held[t]`` the chance of banking t, and n points needed,
+    ``turns[n] = (1 + sum(held[t] * turns[n - t])) / (the chance of no bust)``.
+
+    Examples
+    --------
     >>> round(expected_turns(HoldAt(20)), 9)
     12.63676949
     """
-    rule = rule_of(policy, instance("game", game, Game))
-    return pig_alone.expected_turns(game, rule, progress(on_progress))
+    player = for_kernels(policy, instance("game", game, Game))
+    return solitaire.expected_turns(game._table, player, progress(on_progress))
 
 
 def solve_solitaire(
     game: Game = STANDARD_GAME, *, on_progress: Progress | None = None
 ) -> SolitaireSolution:
-    """The optimum over all policies, by policy iteration on each score from the target down.
+    """Find the policy that reaches the target in the fewest turns on average.
 
+    Each score, from the target down, is solved by policy iteration.
+
+    Parameters
+    ----------
+    game : Game, optional
+        The target and the die. Default: ordinary Pig to 100.
+    on_progress : callable, optional
+        Called as ``on_progress(done, total)``, counting scores.
+
+    Returns
+    -------
+    SolitaireSolution
+        The optimum over all policies, and one that attains it.
+
+    Raises
+    ------
+    TypeError
+        If an argument has the wrong type.
+
+    Examples
+    --------
     >>> round(solve_solitaire().expected_turns, 8)
     12.54523235
     """
     worth = np.empty((1, instance("game", game, Game).target + 1))
-    pig_alone.solve(game, worth[0], progress(on_progress))
-    return SolitaireSolution(-float(worth[0, 0]), SolvedPolicy(game, "fewest turns", frozen(worth)))
+    solitaire.solve(game._table, worth[0], progress(on_progress))
+    return SolitaireSolution(-float(worth[0, 0]), SolvedPolicy(game, FEWEST_TURNS, frozen(worth)))

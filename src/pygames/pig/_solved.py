@@ -5,17 +5,50 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from pygames._arrays import Floats
+from pygames._arrays import Floats, frozen
 from pygames._checks import whole
-from pygames._core import pig_alone
+from pygames._core.pig import solitaire
 from pygames.errors import BadValueError
 from pygames.pig._game import Game
-from pygames.pig._policies import Policy, Rule
+from pygames.pig._policies import KernelPolicy, Policy
+
+FEWEST_TURNS = "fewest turns"
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """A solved policy's turn, with an entry for each turn total short of the target.
+
+    Attributes
+    ----------
+    rolls_again : ndarray of bool
+        Whether it rolls. At 0 it must.
+    rolling, holding : ndarray
+        The chance to win after each choice, with best play from then on; in solitaire, the
+        expected turns after this one. Holding at 0 stands for a bust.
+    """
+
+    rolls_again: NDArray[np.bool_]
+    rolling: Floats
+    holding: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class SolvedPolicy(Policy):
-    """Plays each turn as well as `game` allows, toward `aim`. It holds on a tie."""
+    """What a solver returns: it plays each turn as well as can be, and holds on a tie.
+
+    Attributes
+    ----------
+    game : Game
+        The game that it was solved for. It refuses to play one with other odds.
+    aim : str
+        "fewest turns", "optimal for two" or "best response".
+
+    Examples
+    --------
+    >>> solve_solitaire().policy.aim
+    'fewest turns'
+    """
 
     game: Game
     aim: str
@@ -29,41 +62,82 @@ class SolvedPolicy(Policy):
             )
 
     def first_hold(self, score: int, opponent: int = 0) -> int:
-        """The least turn total on which it holds, or else the one that wins."""
-        rolls = self._plan(score, opponent)[0]
+        """Find where the policy first holds. It may roll again on a higher total.
+
+        Parameters
+        ----------
+        score : int
+            The banked points of the player to move, below the target.
+        opponent : int, default 0
+            The other's. A solitaire policy ignores it.
+
+        Returns
+        -------
+        int
+            The least turn total on which it holds, or else the one that wins.
+
+        Raises
+        ------
+        ValueError
+            If a score is out of range.
+        TypeError
+            If it is not a number.
+
+        Examples
+        --------
+        >>> solve_duel().policy.first_hold(score=41, opponent=49)
+        22
+        """
+        rolls = self.choices(score, opponent).rolls_again
         return len(rolls) if rolls.all() else int(rolls.argmin())
 
-    def _plan(self, score: int, opponent: int) -> tuple[NDArray[np.uint8], Floats]:
-        """For each turn total short of the target: whether it rolls, and its worth."""
+    def choices(self, score: int, opponent: int = 0) -> Choices:
+        """Weigh rolling against holding, at every total of a turn.
+
+        Parameters
+        ----------
+        score : int
+            The banked points of the player to move, below the target.
+        opponent : int, default 0
+            The other's. A solitaire policy ignores it.
+
+        Returns
+        -------
+        Choices
+            Arrays indexed by the turn total.
+
+        Raises
+        ------
+        ValueError
+            If a score is out of range.
+        TypeError
+            If it is not a number.
+
+        Examples
+        --------
+        >>> turn = solve_duel().policy.choices(score=41, opponent=49)
+        >>> print(turn.rolls_again[27], turn.rolling[27].round(4), turn.holding[27].round(4))
+        True 0.6556 0.6554
+        """
         score = whole("score", score, 0, self.game.target - 1)
         needed = self.game.target - score
         row = whole("opponent", opponent, 0, self.game.target - 1) if len(self._worth) > 1 else 0
         worth = self._worth[row, score:]
-        rolls, outlook = np.empty(needed, np.uint8), np.empty(needed + self.game.target)
-        pig_alone.plan(self.game, worth, outlook, rolls)
-        return rolls, outlook[:needed] + worth[0]
+        rolls, rolling = np.empty(needed, np.uint8), np.empty(needed)
+        solitaire.best_turn(self.game._table, worth, rolling, rolls)
+        sign = -1 if self.aim == FEWEST_TURNS else 1
+        return Choices(
+            frozen(rolls.view(bool)), frozen(sign * (rolling + worth[0])), frozen(sign * worth[:-1])
+        )
 
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
         if score + turn_total >= self.game.target:
             return False
-        return bool(self._plan(score, opponent)[0][turn_total])
+        return bool(self.choices(score, opponent).rolls_again[turn_total])
 
-    def _rule(self, game: Game) -> Rule:
-        if (game.target, sorted(game.faces)) != (self.game.target, sorted(self.game.faces)):
+    def _for_kernels(self, game: Game) -> KernelPolicy:
+        if game._table != self.game._table:
             raise BadValueError(f"this policy was solved for {self.game}, and cannot play {game}")
-        return Rule(
+        return KernelPolicy(
             ("score", "opponent") if len(self._worth) > 1 else ("score",), worth=self._worth
         )
-
-
-def roll_and_hold(
-    policy: SolvedPolicy, turn_total: int, score: int, opponent: int
-) -> tuple[float, float]:
-    """A two-player policy's chances to win after rolling, and after holding."""
-    outlook, worth = policy._plan(score, opponent)[1], policy._worth[opponent, score:]
-    ahead = np.append(outlook, 1)  # any higher total has won
-    after = [
-        ahead[min(turn_total + face, len(outlook))] if face else worth[0]
-        for face in policy.game.faces
-    ]
-    return float(np.mean(after)), float(worth[turn_total])

@@ -77,10 +77,11 @@ def _first_holds(figure: Figure, axes: Axes, solution: pig.DuelSolution, scores:
     rolls_later, decided = np.zeros((2, *holds.shape), bool)
     for row, opponent in enumerate(scores):
         for column, score in enumerate(scores):
-            rolls, chances = solution.policy._plan(score, opponent)
+            turn = solution.policy.choices(score, opponent)
+            rolls = turn.rolls_again
             if not rolls.all():
                 holds[row, column] = first = rolls.argmin()
-                decided[row, column] = not DECIDED < chances[0] < 1 - DECIDED
+                decided[row, column] = not DECIDED < turn.rolling[0] < 1 - DECIDED
                 rolls_later[row, column] = rolls[first:].any() and not decided[row, column]
     axes.set_facecolor("0.88")
     mesh = axes.pcolormesh(scores, scores, np.where(decided, np.nan, holds), shading="nearest")
@@ -100,7 +101,7 @@ def _first_holds(figure: Figure, axes: Axes, solution: pig.DuelSolution, scores:
 def _cross_section(axes: Axes, policy: pig.SolvedPolicy, scores: range, opponent: int) -> None:
     decisions = np.full((policy.game.target, len(scores)), np.nan)
     for column, score in enumerate(scores):
-        rolls = policy._plan(score, opponent)[0]
+        rolls = policy.choices(score, opponent).rolls_again
         decisions[: len(rolls), column] = rolls
     colours = {"hold": ORANGE, "roll": SKY}
     axes.pcolormesh(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pygames._arrays import Ints, Words
 from pygames._checks import Progress
-from pygames._core import sicherman_search
+from pygames._core.sicherman import search as kernel
 from pygames.sicherman._combine import Pool, combinations
 from pygames.sicherman._factors import Factor, Factored
 from pygames.sicherman._problem import DiceSet, Faces, Problem, in_order, too_large
@@ -86,7 +86,7 @@ def _survivors(
     pairs = np.empty((min(stride, len(left)) * len(right), 2), np.int64)
     found, faces = [np.zeros((0, len(factors)), np.int16)], 0
     for start in range(0, len(left), stride):
-        count = sicherman_search.survivors(
+        count = kernel.survivors(
             first[start : start + stride], second, sides, min(other_sides, 2**62), pairs
         )
         found.append(np.hstack([left[start + pairs[:count, 0]], right[pairs[:count, 1]]]))

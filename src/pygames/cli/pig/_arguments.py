@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from pygames import pig
-from pygames._checks import shown
 from pygames.cli._options import whole_numbers
+from pygames.cli._terminal import shown
 from pygames.errors import BadValueError
 
 POLICY_FORMS = "hold:20, roll:5, weights:0,-1,19, keep-pace, optimal, or a saved file"

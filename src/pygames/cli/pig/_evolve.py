@@ -5,12 +5,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import typer
 
-from pygames import pig
-from pygames._checks import one_of
-from pygames._core import vector_path
-from pygames._random import generator
+from pygames import pig, vector_path
 from pygames.cli._options import Json, Plot, Seed, Threads, writable
 from pygames.cli._terminal import print_json, print_table, progress_bar
 from pygames.cli.pig._arguments import STANDARD_FACES, Faces, Target, parse_game
@@ -18,7 +16,6 @@ from pygames.cli.pig._words import in_words, rounded
 
 # What the command breeds unless it is told otherwise.
 SHAPES: dict[str, dict[str, Any]] = {
-    "turns": {},
     "duel": {"features": ("turn_total", "score", "opponent"), "units": 4, "generations": 500},
 }
 ROUNDING_ALLOWANCE = 0.02  # the share by which rounding may raise a disadvantage
@@ -97,7 +94,7 @@ def evolve(
     game = parse_game(target, faces)
     names = None if features is None else tuple(features.replace(",", " ").split())
     given: dict[str, Any] = {"features": names, "units": units, "generations": generations}
-    shape = SHAPES[one_of("objective", objective, SHAPES)] | {
+    shape = SHAPES.get(objective, {}) | {
         name: value for name, value in given.items() if value is not None
     }
     settings = pig.Settings(
@@ -108,7 +105,7 @@ def evolve(
         objective=objective,
         **shape,
     )
-    rng = generator(seed)  # loads numpy.random before the clock starts
+    rng = np.random.default_rng(seed)  # loads numpy.random before the clock starts
     with progress_bar("Generations") as on_progress:
         started = time.perf_counter()
         run = pig.evolve(settings, game, rng=rng, threads=threads, on_progress=on_progress)
@@ -136,7 +133,7 @@ def evolve(
             evaluations=run.evaluations,
             cache_hits=run.cache_hits,
             seconds=seconds,
-            vector_path=vector_path,
+            vector_path=vector_path(),
             settings=asdict(run.settings),
             game=asdict(game),
         )
@@ -152,6 +149,6 @@ def evolve(
     took = f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:,.1f} s"
     print(
         f"\n{run.evaluations:,} evaluations in {took} "
-        f"({run.evaluations / seconds:,.0f} a second, {vector_path} kernels)\n"
+        f"({run.evaluations / seconds:,.0f} a second, {vector_path()} kernels)\n"
         f"{run.cache_hits:,} cache hits ({run.cache_hits / run.evaluations:.0%}), seed {seed}"
     )

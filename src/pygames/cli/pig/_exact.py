@@ -17,7 +17,6 @@ from pygames.cli.pig._arguments import (
     parse_game,
     parse_policy,
 )
-from pygames.pig._duel import largest_duel_target
 
 HOLDS_LEGEND = "It first holds at these turn totals; a dash means that it rolls for the win.\n"
 
@@ -47,7 +46,7 @@ def evaluate(
     """Grade policies exactly: alone, and against optimal play."""
     game = parse_game(target, faces)
     parsed = [parse_policy(text) for text in policies]
-    duels = players == 2 and game.target <= largest_duel_target(game)
+    duels = players == 2 and game.target <= pig.largest_duel_target(game)
     rows = [
         (text, *_grades(policy, game, duels)) for text, policy in zip(policies, parsed, strict=True)
     ]
@@ -65,7 +64,7 @@ def evaluate(
     if duels and None in parsed:
         print("\nOptimal is a policy for each column: the best alone, and the best for two.")
     elif players == 2 and not duels:
-        print(f"\nNo disadvantage: duels stop at a target of {largest_duel_target(game):,}.")
+        print(f"\nNo disadvantage: duels stop at a target of {pig.largest_duel_target(game):,}.")
 
 
 def _sample_scores(game: pig.Game) -> range:

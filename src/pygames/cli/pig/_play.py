@@ -8,7 +8,6 @@ import numpy as np
 import typer
 
 from pygames import pig
-from pygames._random import generator
 from pygames.cli._options import Seed
 from pygames.cli._terminal import ask, progress_bar
 from pygames.cli.pig._arguments import (
@@ -20,7 +19,6 @@ from pygames.cli.pig._arguments import (
     parse_policy,
 )
 from pygames.errors import BadValueError
-from pygames.pig._solved import roll_and_hold
 
 Decide = Callable[[int, int, int, int], bool]
 
@@ -35,7 +33,8 @@ def _asked(
     adviser: pig.SolvedPolicy | None, rolls: int, turn_total: int, score: int, opponent: int
 ) -> bool:
     if adviser:
-        roll, hold = roll_and_hold(adviser, turn_total, score, opponent)
+        turn = adviser.choices(score, opponent)
+        roll, hold = turn.rolling[turn_total], turn.holding[turn_total]
         print(f"  Your chance to win: {roll:.2%} if you roll, {hold:.2%} if you hold.")
     return ask("  Roll or hold? (r/h)", _understand)
 
@@ -70,7 +69,7 @@ def play(
     seed: Seed = None,
 ) -> None:
     """Play two-player Pig against the computer."""
-    game, rival, rng = parse_game(target, faces), parse_policy(against), generator(seed)
+    game, rival, rng = parse_game(target, faces), parse_policy(against), np.random.default_rng(seed)
     with progress_bar("Scores") as on_progress:
         if rival is None:
             rival = pig.solve_duel(game, on_progress=on_progress).policy

@@ -1,0 +1,22 @@
+# The base of both objectives' scorers: genomes become keys, and keys that the cache lacks, fitness.
+
+from libc.stdint cimport uint32_t
+
+from pygames._core.common.lanes cimport reals
+from pygames._core.ga.scorer cimport Scorer
+from pygames._core.pig.fast.keys cimport KeyWriter
+from pygames._core.pig.rules cimport Game
+from pygames._core.pig.turn cimport Turn
+
+
+cdef class KeyedScorer(Scorer):
+    cdef Game game
+    cdef KeyWriter writer   # a subclass sets its scores, opponents and batch
+    cdef Turn* turn         # scratch, for playing a key's turns
+    cdef list memory
+
+    # Write the keys of the genomes now in the lanes, from this place in the batch on.
+    cdef int write_keys(self, int first_genome) except -1 nogil
+    # The fitness of a key in each lane.
+    cdef int evaluate_keys(self, const uint32_t** keys, reals* fitness) except -1 nogil
+    cdef int evaluate_pending(self, int first, double* fitness) except -1 nogil

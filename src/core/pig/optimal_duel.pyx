@@ -1,0 +1,155 @@
+"""Optimal two-player Pig. Fills worth[opponent, score], of shape (target, target + 1): the
+chance to win of a player who has just ended a turn on that score.
+
+Given the higher scores, each pair (i, j) is two equations in worth[j, i] and worth[i, j]:
+
+    1 - worth[i, j] = gain + (1 - survives) * worth[j, i],   and the same with i and j exchanged,
+
+where `gain` (the chance to win without a bust this turn) and `survives` belong to the mover's best
+turn. A Newton step finds both best turns at the current values and solves the two linear
+equations. Pairs with the same sum do not depend on each other, so they share the lanes.
+"""
+
+from libc.stdint cimport int64_t
+
+from pygames._core.common.interrupts cimport count_work
+from pygames._core.common.lanes cimport *
+from pygames._core.common.memory cimport allocate
+from pygames._core.pig.rules cimport Game, load_game, pull_lanes
+
+cdef double ROUNDING = 4e-15
+
+cdef enum:
+    OUTLOOK, SURVIVES, WIDTH   # of a total: its worth above a bust's; its chance of no bust
+
+
+cdef struct Side:        # one player's turn, at a pair of scores in each lane
+    int needed           # the most that any lane needs
+    reals* banked        # banked[total]: the worth of holding; banked[0], of a bust, is the unknown
+    reals gain, survives
+
+
+cdef struct Solver:
+    Game game
+    double* worth
+    Side sides[2]
+    reals* totals        # (target + most, WIDTH)
+    int64_t unchecked
+
+
+def solve(source_game, double[:, ::1] worth, on_progress):
+    cdef Solver solver
+    memory = []
+    load_game(&solver.game, source_game, memory)
+    cdef int total, group, lowest, target = solver.game.target
+    cdef size_t size = (target + solver.game.most) * sizeof(reals)
+    solver.worth, solver.unchecked = &worth[0, 0], 0
+    solver.totals = <reals*>allocate(memory, WIDTH * size)
+    for side in range(2):
+        solver.sides[side].banked = <reals*>allocate(memory, size)
+
+    worth[:, :] = 0  # which is the answer for a die that never busts
+    worth[:, target] = 1
+    for total in range(2 * target - 2, -1, -1):
+        lowest = max(0, total - target + 1)
+        if solver.game.bust_weight:
+            with nogil:
+                for group in range((total // 2 - lowest) // LANES + 1):
+                    solve_pairs(&solver, total, lowest + group * LANES)
+        on_progress(2 * target - 1 - total, 2 * target - 1)
+
+
+cdef int solve_pairs(Solver* solver, int score_sum, int lowest) except -1 nogil:
+    cdef Side* behind = &solver.sides[0]
+    cdef Side* ahead = &solver.sides[1]
+    cdef int low[LANES]
+    cdef int high[LANES]
+    cdef int index, width = solver.game.target + 1
+    cdef uints changed
+    for index in range(LANES):
+        low[index] = min(lowest + index, score_sum // 2)  # spare lanes repeat the last pair
+        high[index] = score_sum - low[index]
+    load_side(solver, behind, low, high)
+    load_side(solver, ahead, high, low)
+
+    changed = improve(solver, behind, ~splat_uint(0)) | improve(solver, ahead, ~splat_uint(0))
+    while any_lane(changed):
+        behind.banked[0], ahead.banked[0] = waiting(behind, ahead), waiting(ahead, behind)
+        # Changing both turns at once can cycle, so one waits until the other is its best reply.
+        changed = improve(solver, behind, ~splat_uint(0))
+        changed |= improve(solver, ahead, ~changed)
+        count_work(&solver.unchecked, 2 * (behind.needed + solver.game.most) * solver.game.rows)
+
+    for index in range(LANES):
+        solver.worth[high[index] * width + low[index]] = lane(behind.banked[0], index)
+        solver.worth[low[index] * width + high[index]] = lane(ahead.banked[0], index)
+    return 0
+
+
+cdef void load_side(
+    const Solver* solver, Side* side, const int* scores, const int* opponents
+) noexcept nogil:
+    cdef int target = solver.game.target
+    cdef Py_ssize_t index, total, needed
+    cdef const double* worth
+    cdef double guess
+    side.needed = target - min(scores[0], scores[LANES - 1])
+    side.gain, side.survives = splat(-1), splat(0)  # any turn improves on this
+    for index in range(LANES):
+        worth = solver.worth + opponents[index] * (target + 1) + scores[index]
+        needed = target - scores[index]
+        for total in range(1, needed):
+            set_lane(&side.banked[total], index, worth[total])
+        for total in range(needed, side.needed + 1):
+            set_lane(&side.banked[total], index, 1)
+        guess = worth[1]
+        if opponents[index] + 1 < target:  # the plane through three solved neighbours
+            guess += worth[target + 1] - worth[target + 2]
+        set_lane(&side.banked[0], index, min(max(guess, 0), 1))
+
+
+cdef inline void walk_back(
+    const Solver* solver, const Side* side, bint equal_weights, reals* opening
+) noexcept nogil:
+    """best_turn.pxd in lanes. `opening` gets the OUTLOOK and SURVIVES of the turn's first roll."""
+    cdef Game game = solver.game  # a local copy, which stores to totals cannot alias
+    cdef const reals* banked = side.banked
+    cdef reals* totals = solver.totals
+    cdef reals bust = banked[0], per_weight = splat(1 / game.total_weight)
+    cdef reals holding, rolling = splat(0), surviving = splat(0)
+    cdef reals sums[WIDTH]
+    cdef Py_ssize_t total
+    for total in range(side.needed, side.needed + game.most):
+        totals[WIDTH * total + OUTLOOK], totals[WIDTH * total + SURVIVES] = 1 - bust, splat(1)
+    for total in range(side.needed - 1, -1, -1):
+        pull_lanes(&game, total, totals, WIDTH, equal_weights, sums)
+        rolling, surviving = sums[OUTLOOK] * per_weight, sums[SURVIVES] * per_weight
+        holding = banked[total] - bust
+        totals[WIDTH * total + OUTLOOK] = greater(rolling, holding)
+        totals[WIDTH * total + SURVIVES] = choose(below(holding, rolling), surviving, splat(1))
+    opening[OUTLOOK], opening[SURVIVES] = rolling, surviving
+
+
+cdef uints improve(const Solver* solver, Side* side, uints allowed) noexcept nogil:
+    """Find the best turn afresh, and adopt it in the allowed lanes where it does better."""
+    cdef reals opening[WIDTH]
+    if solver.game.equal_weights:
+        walk_back(solver, side, True, opening)
+    else:
+        walk_back(solver, side, False, opening)
+    cdef reals bust = side.banked[0], rolling = opening[OUTLOOK]
+    cdef reals surviving = greater(opening[SURVIVES], splat(1e-300))
+    allowed &= below(side.gain - side.survives * bust + ROUNDING * surviving, rolling)
+    allowed &= below(splat(0), magnitude(surviving - side.survives))  # or it is the same turn
+    side.gain = choose(allowed, rolling + surviving * bust, side.gain)
+    side.survives = choose(allowed, surviving, side.survives)
+    return allowed
+
+
+cdef inline reals waiting(const Side* us, const Side* them) noexcept nogil:
+    """Our chance to win when they are to move, if both keep to their turns."""
+    cdef reals their_loss = them.survives - them.gain, they_bust = 1 - them.survives
+    cdef reals someone_scores = them.survives + they_bust * us.survives
+    cdef reals chance = (their_loss + they_bust * us.gain) / someone_scores
+    # A point more never hurts. Rounding must not say that it does, or a turn might never hold.
+    return lesser(greater(chance, splat(0)), us.banked[1])

@@ -1,0 +1,106 @@
+# How a policy's turn ends, from each pair of scores of a two-player game.
+
+from pygames._core.common.interrupts cimport count_work
+from pygames._core.common.lanes cimport *
+from pygames._core.common.memory cimport allocate, allocate_zeros
+from pygames._core.pig.policy cimport Policy, new_policy, play_turn, rolls_again
+from pygames._core.pig.rules cimport Game, push
+from pygames._core.pig.turn cimport Turn, new_turn
+
+
+cdef struct Outcomes:
+    int first, count   # the totals that it may bank are first, ..., first + count - 1
+    double* held       # (count,) the chance of banking each
+    double won         # the chance of reaching the target
+    double survives    # the chance of not busting
+
+
+cdef struct Player:
+    Policy* policy
+    Turn* turn
+    Outcomes* known    # (target,) the latest outcomes from each score
+    int* known_for     # (target,) 1 + the opponent's score that they are for
+    double* chances    # (target, target + most) where their `held` points
+
+
+cdef inline Player new_player(object source, Game* game, list owner) except *:
+    return Player(
+        new_policy(source, game, owner),
+        new_turn(game, owner),
+        <Outcomes*>allocate(owner, game.target * sizeof(Outcomes)),
+        <int*>allocate_zeros(owner, game.target * sizeof(int)),
+        <double*>allocate(owner, game.target * (game.target + game.most) * sizeof(double)),
+    )
+
+
+cdef inline const Outcomes* outcomes_of(Player* player, int score, int opponent) except NULL nogil:
+    """Valid until the next call with this score."""
+    cdef const Game* game = player.policy.game
+    cdef Outcomes* outcomes = &player.known[score]
+    cdef double* ends = player.chances + score * (game.target + game.most)
+    cdef int tag = 1 + opponent * player.policy.sees_opponent
+    if player.known_for[score] != tag:
+        if player.policy.sees_rolls:
+            top = _end_by_rolls(player, score, opponent, ends)
+        else:
+            top = _end_by_totals(player.policy, score, opponent, ends)
+        outcomes[0] = _summary(ends, top, game.target - score)
+        player.known_for[score] = tag
+    count_work(&player.policy.unchecked, 20 + outcomes.count)
+    return outcomes
+
+
+cdef inline int _end_by_rolls(
+    Player* player, int score, int opponent, double* ends
+) except -1 nogil:
+    """Fill in the chance of ending on each total up to the one returned."""
+    cdef Turn* turn = player.turn
+    cdef int total
+    play_turn(turn, player.policy, score, opponent)
+    for total in range(turn.needed):
+        ends[total] = lane(turn.held[total], 0)
+    ends[turn.needed] = lane(turn.won, 0)
+    return turn.needed
+
+
+cdef inline int _end_by_totals(
+    Policy* policy, int score, int opponent, double* ends
+) except -1 nogil:
+    """The same for a policy that ignores `rolls`, which needs one visit to each total."""
+    cdef const Game* game = policy.game
+    cdef int total = 0, top = 0, needed = game.target - score
+    cdef double share
+    ends[0] = 1
+    while total <= top and total < needed:
+        if ends[total] and (total == 0 or rolls_again(policy, 0, total, score, opponent)):
+            share, ends[total] = ends[total] / game.total_weight, 0
+            while top < total + game.most:
+                top += 1
+                ends[top] = 0
+            push(game, total, share, ends)
+        total += 1
+    count_work(&policy.unchecked, total * (game.scoring + 4 * policy.units) + top)
+    return top
+
+
+cdef inline Outcomes _summary(double* ends, int top, int needed) noexcept nogil:
+    cdef int total, first = 1, last = min(top, needed - 1)
+    cdef double won = 0, banks = 0
+    for total in range(needed, top + 1):
+        won += ends[total]
+    while last >= first and not ends[last]:
+        last -= 1
+    while first <= last and not ends[first]:
+        first += 1
+    for total in range(first, last + 1):
+        banks += ends[total]
+    return Outcomes(first, last + 1 - first, ends + first, won, won + banks)
+
+
+cdef inline double banked_worth(const Outcomes* outcomes, const double* worth) noexcept nogil:
+    """The sum over totals of the chance of banking one, times worth[total]."""
+    cdef double expected = 0
+    cdef int index
+    for index in range(outcomes.count):
+        expected += outcomes.held[index] * worth[outcomes.first + index]
+    return expected

@@ -1,0 +1,6 @@
+from pygames._arrays import Ints
+
+def play(
+    bits: int, bounds: list[int], throws: int, seed: int, first_game: int, wins: Ints, losses: Ints
+) -> None: ...
+def trace(bits: int, bounds: list[int], seed: int, profits: Ints) -> None: ...

@@ -1,6 +1,0 @@
-from pygames._arrays import Ints
-
-def play(
-    bits: int, bounds: list[int], throws: int, key: int, first_game: int, wins: Ints, losses: Ints
-) -> None: ...
-def trace(bits: int, bounds: list[int], key: int, profits: Ints) -> None: ...

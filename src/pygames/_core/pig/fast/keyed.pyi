@@ -1,0 +1,8 @@
+from pygames._core.ga.scorer import Scorer
+from pygames._core.pig._types import RollTable
+
+lanes: int
+vector_path: str
+
+class KeyedScorer(Scorer):
+    def __init__(self, game: RollTable, features: tuple[int, ...], units: int) -> None: ...

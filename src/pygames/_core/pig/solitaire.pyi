@@ -1,0 +1,14 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from pygames._arrays import Floats
+from pygames._checks import Progress
+from pygames._core.pig._types import KernelPolicy, RollTable
+
+def expected_turns(
+    source_game: RollTable, source_policy: KernelPolicy, on_progress: Progress
+) -> float: ...
+def solve(source_game: RollTable, worth: Floats, on_progress: Progress) -> None: ...
+def best_turn(
+    source_game: RollTable, worth: Floats, rolling: Floats, rolls: NDArray[np.uint8]
+) -> None: ...

@@ -1,0 +1,95 @@
+"""The roll table, and the bits that stored sweeps and cited figures depend on."""
+
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pygames import pig
+from tests.pig import twins
+
+pytestmark = pytest.mark.vector
+
+
+def figures(game):
+    """One number from each kernel."""
+    small = {"population": 12, "generations": 4, "units": 2}
+    runs = [
+        pig.evolve(pig.Settings(objective=objective, features=features, **small), game, rng=1)
+        for objective in ("turns", "duel")
+        for features in (("rolls", "turn_total"), ("turn_total", "score", "opponent"))
+    ]
+    return [
+        *(float(run.history.mean[-1]) for run in runs),
+        pig.solve_solitaire(game).expected_turns,
+        pig.solve_duel(game).first_player_wins,
+        pig.duel(pig.best_response(pig.HoldAt(4), game), pig.RollTimes(2), game),
+        pig.simulate(pig.HoldAt(4), game, games=100, rng=1).mean,
+    ]
+
+
+RECORDED = {
+    (0, 2, 3, 4, 5, 6): [
+        4.124756704763845,
+        4.344020124593418,
+        1.5942062484934165e-12,
+        0.08967360590128913,
+        4.098402384280554,
+        0.5679147444934842,
+        0.8500732649672241,
+        7.41,
+    ],
+    (0, 1, 3, 7, 40, 50): [
+        1.4963620246681162,
+        1.501252071630243,
+        2.590520390792032e-16,
+        0.038077622079037664,
+        1.496362024668047,
+        0.7509128146300951,
+        0.8010614465812569,
+        2.16,
+    ],
+}
+
+
+@pytest.mark.parametrize("faces", RECORDED)
+def test_results_keep_their_bits(faces):
+    assert figures(pig.Game(30, faces)) == RECORDED[faces]
+
+
+@given(twins.games(15), st.integers(2, 100), st.randoms())
+def test_dice_with_the_same_odds_give_the_same_bits(game, copies, random):
+    faces = list(game.faces) * copies
+    random.shuffle(faces)
+    assert figures(pig.Game(game.target, faces)) == figures(game)
+
+
+def test_repeated_faces_are_one_row():
+    table = pig.Game(5, (3, 0, 3, 9, 0, 0, 3, 3, 9, 0))._table
+    assert [(row.points, row.weight) for row in table.rows] == [(3, 2), (5, 1), (0, 2)]
+
+
+def test_a_solved_policy_plays_any_die_with_its_odds():
+    solution, doubled = pig.solve_solitaire(), pig.Game(faces=pig.Game().faces * 2)
+    assert pig.expected_turns(solution.policy, doubled) == pytest.approx(solution.expected_turns)
+    with pytest.raises(ValueError, match="solved for"):
+        pig.expected_turns(solution.policy, pig.Game(faces=(0, *doubled.faces)))
+
+
+def test_a_game_pickles_alike_once_it_has_been_played():
+    game = pig.Game(7)
+    before = pickle.dumps(game)
+    pig.solve_solitaire(game)
+    assert pickle.dumps(game) == before
+
+
+def test_the_window_of_five_agrees_with_the_general_sum():
+    genomes, game = twins.near_hold_at_20(200), pig.Game()
+    general = pig.Game()  # the same odds, in weights that the window does not take
+    rows = tuple(row._replace(weight=3.0) for row in game._table.rows)
+    vars(general)["_table"] = game._table._replace(rows=rows)
+    window, summed = pig.fitness(genomes, game), pig.fitness(genomes, general)
+    assert summed == pytest.approx(window, rel=1e-13)
+    assert not np.array_equal(summed, window)  # or the same path ran twice
