@@ -27,6 +27,5 @@ def test_the_odds_of_a_long_game_keep_their_digits():
     assert dice.odds([0, 1], [0, 1], throws).level == pytest.approx(level, rel=1e-11, abs=0)
 
 
-def test_a_face_just_below_zero_keeps_its_sign_in_a_message():
-    with pytest.raises(ValueError, match=r"not -0\.5$"):
-        dice.beat([Fraction(-1, 2)])
+def test_a_face_just_below_zero_is_printed_with_its_sign(run):
+    assert "-0.5 1" in run("dice", "analyse", "A: -0.5,1", "B: 0,1").out
