@@ -1,7 +1,5 @@
 """The roll table, and the bits that stored sweeps and cited figures depend on."""
 
-import pickle
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -78,18 +76,11 @@ def test_a_solved_policy_plays_any_die_with_its_odds():
         pig.expected_turns(solution.policy, pig.Game(faces=(0, *doubled.faces)))
 
 
-def test_a_game_pickles_alike_once_it_has_been_played():
-    game = pig.Game(7)
-    before = pickle.dumps(game)
-    pig.solve_solitaire(game)
-    assert pickle.dumps(game) == before
-
-
-def test_the_window_of_five_agrees_with_the_general_sum():
-    genomes, game = twins.near_hold_at_20(200), pig.Game()
-    general = pig.Game()  # the same odds, in weights that the window does not take
-    rows = tuple(row._replace(weight=3.0) for row in game._table.rows)
-    vars(general)["_table"] = game._table._replace(rows=rows)
-    window, summed = pig.fitness(genomes, game), pig.fitness(genomes, general)
+def test_the_window_of_five_agrees_with_the_general_sum(monkeypatch):
+    genomes, table = twins.near_hold_at_20(200), pig.Game()._table
+    window = pig.fitness(genomes)
+    tripled = tuple(row._replace(weight=3.0) for row in table.rows)  # which no fast path takes
+    monkeypatch.setattr(pig.Game, "_table", table._replace(rows=tripled))
+    summed = pig.fitness(genomes)
     assert summed == pytest.approx(window, rel=1e-13)
     assert not np.array_equal(summed, window)  # or the same path ran twice

@@ -109,7 +109,7 @@ cdef void load_side(
 
 
 cdef inline void walk_back(
-    const Solver* solver, const Side* side, bint equal_weights, reals* opening
+    const Solver* solver, const Side* side, bint equal_weights, int scoring, reals* opening
 ) noexcept nogil:
     """best_turn.pxd in lanes. `opening` gets the OUTLOOK and SURVIVES of the turn's first roll."""
     cdef Game game = solver.game  # a local copy, which stores to totals cannot alias
@@ -119,10 +119,11 @@ cdef inline void walk_back(
     cdef reals holding, rolling = splat(0), surviving = splat(0)
     cdef reals sums[WIDTH]
     cdef Py_ssize_t total
+    game.equal_weights, game.scoring = equal_weights, scoring
     for total in range(side.needed, side.needed + game.most):
         totals[WIDTH * total + OUTLOOK], totals[WIDTH * total + SURVIVES] = 1 - bust, splat(1)
     for total in range(side.needed - 1, -1, -1):
-        pull_lanes(&game, total, totals, WIDTH, equal_weights, sums)
+        pull_lanes(&game, total, totals, WIDTH, sums)
         rolling, surviving = sums[OUTLOOK] * per_weight, sums[SURVIVES] * per_weight
         holding = banked[total] - bust
         totals[WIDTH * total + OUTLOOK] = greater(rolling, holding)
@@ -133,10 +134,13 @@ cdef inline void walk_back(
 cdef uints improve(const Solver* solver, Side* side, uints allowed) noexcept nogil:
     """Find the best turn afresh, and adopt it in the allowed lanes where it does better."""
     cdef reals opening[WIDTH]
-    if solver.game.equal_weights:
-        walk_back(solver, side, True, opening)
+    # Each call is compiled apart, and what is constant in it costs nothing.
+    if not solver.game.equal_weights:
+        walk_back(solver, side, False, solver.game.scoring, opening)
+    elif solver.game.scoring == 5:
+        walk_back(solver, side, True, 5, opening)
     else:
-        walk_back(solver, side, False, opening)
+        walk_back(solver, side, True, solver.game.scoring, opening)
     cdef reals bust = side.banked[0], rolling = opening[OUTLOOK]
     cdef reals surviving = greater(opening[SURVIVES], splat(1e-300))
     allowed &= below(side.gain - side.survives * bust + ROUNDING * surviving, rolling)

@@ -102,11 +102,11 @@ cdef inline double pull(
 
 
 cdef inline void pull_lanes(
-    const Game* game, Py_ssize_t total, const reals* values, int width, bint equal_weights,
-    reals* sums,
+    const Game* game, Py_ssize_t total, const reals* values, int width, reals* sums
 ) noexcept nogil:
-    """For `width` values a total at once, downward. Pass constants, and the loops are unrolled."""
+    """For `width` values a total at once, downward."""
     cdef Py_ssize_t column, row = game.scoring - 1
+    cdef bint equal_weights = game.equal_weights
     cdef const reals* landed = values + width * _after_scoring(game, row, total)
     for column in range(width):
         sums[column] = landed[column] if equal_weights else landed[column] * game.table[row].weight

@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple, Self
+from functools import lru_cache
+from typing import NamedTuple
 
 from pygames._checks import items, one_of, shown, whole
 from pygames.errors import BadValueError
@@ -35,6 +35,17 @@ class RollTable(NamedTuple):
     @property
     def scoring(self) -> list[Roll]:
         return [row for row in self.rows if row.effect == SCORES]
+
+
+@lru_cache(maxsize=64)
+def _roll_table(target: int, faces: tuple[int, ...]) -> RollTable:
+    counts = Counter(faces)
+    common = math.gcd(*counts.values())  # so that dice with the same odds have the same bits
+    rows = (
+        Roll(min(face, target), counts[face] / common, SCORES if face else BUSTS)
+        for face in sorted(counts, key=lambda face: (face == 0, face))
+    )
+    return RollTable(target, tuple(rows))
 
 
 @dataclass(frozen=True, init=False)
@@ -76,18 +87,9 @@ class Game:
         object.__setattr__(self, "target", whole("target", target, 1, MAX_TARGET))
         object.__setattr__(self, "faces", points)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
-        return type(self), (self.target, self.faces)  # and not the table
-
-    @cached_property
+    @property
     def _table(self) -> RollTable:
-        counts = Counter(self.faces)
-        common = math.gcd(*counts.values())  # so that dice with the same odds have the same bits
-        rows = (
-            Roll(min(face, self.target), counts[face] / common, SCORES if face else BUSTS)
-            for face in sorted(counts, key=lambda face: (face == 0, face))
-        )
-        return RollTable(self.target, tuple(rows))
+        return _roll_table(self.target, self.faces)
 
 
 STANDARD_GAME = Game()
