@@ -1,20 +1,34 @@
 """The cache that spares the fitness kernels repeated policies."""
 
 import itertools
-import threading
+import os
 from collections.abc import Hashable
+from typing import NoReturn
+from weakref import WeakSet
 
 from pygames._checks import whole
 from pygames._core.pig.fast.cache import Table
+from pygames.errors import BadTypeError
 
 MAX_CACHE_BYTES = 2**34
 MAX_CONTEXTS = 256
+
+_caches: "WeakSet[FitnessCache]" = WeakSet()
+
+
+def _after_fork() -> None:
+    for cache in _caches:
+        cache._table.after_fork()
+
+
+os.register_at_fork(after_in_child=_after_fork)
 
 
 class FitnessCache:
     """Remembers fitness by a policy's decisions, so genomes that play alike share an entry.
 
     It never changes a result, and may serve any threads, games and features at once.
+    A forked child gets a copy of its own. It cannot be pickled.
 
     Parameters
     ----------
@@ -41,7 +55,7 @@ class FitnessCache:
         self._table = Table(self._max_bytes)
         self._contexts: dict[Hashable, int] = {}
         self._numbers = itertools.count()
-        self._lock = threading.Lock()
+        _caches.add(self)
 
     @property
     def hits(self) -> int:
@@ -56,11 +70,14 @@ class FitnessCache:
     def __repr__(self) -> str:
         return f"FitnessCache(max_bytes={self._max_bytes}, hits={self.hits}, misses={self.misses})"
 
+    def __reduce__(self) -> NoReturn:
+        raise BadTypeError(
+            "a FitnessCache lives in one process's memory, and cannot be pickled or copied: "
+            "make a new one in each process, or share one among threads"
+        )
+
     def _number(self, context: Hashable) -> int:
         """A number for the context's entries. None is ever reused, so forgetting is safe."""
-        with self._lock:
-            if context not in self._contexts:
-                if len(self._contexts) == MAX_CONTEXTS:
-                    self._contexts.clear()
-                self._contexts[context] = next(self._numbers)
-            return self._contexts[context]
+        if len(self._contexts) >= MAX_CONTEXTS:
+            self._contexts.clear()
+        return self._contexts.setdefault(context, next(self._numbers))

@@ -1,6 +1,9 @@
 """Owns the memory and the lock of a fitness cache; cache.pxd has its layout."""
 
-from cpython.pythread cimport PyThread_allocate_lock, PyThread_free_lock
+from cpython.pythread cimport (
+    NOWAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock,
+    PyThread_release_lock,
+)
 from libc.stdint cimport uint64_t
 
 from pygames._core.common.memory cimport allocate
@@ -28,6 +31,13 @@ cdef class Table:
     def __dealloc__(self):
         if self.cache.lock != NULL:
             PyThread_free_lock(self.cache.lock)
+
+    def after_fork(self):
+        """A lock that is held now is held by a thread that is gone, with its work half done."""
+        if not PyThread_acquire_lock(self.cache.lock, NOWAIT_LOCK):
+            self.cache.block_used = self.cache.entries = 0
+            reindex(&self.cache, self.cache.slots_used)
+        PyThread_release_lock(self.cache.lock)
 
     @property
     def hits(self):
