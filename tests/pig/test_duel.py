@@ -99,6 +99,13 @@ def test_duels_and_best_responses_match_value_iteration(game, ours, theirs):
     assert pig.duel(second, response, game) == pytest.approx(wins[1][0, 0, 0], abs=1e-10)
 
 
+@pytest.mark.parametrize("faces", [(0, 1, 1, 3), (0, 0, 0, 2, 2, 5, 5, 5)])
+def test_duels_with_a_loaded_die_match_value_iteration(faces):
+    game, first, second = pig.Game(9, faces), pig.HoldAt(4), pig.RollTimes(2)
+    wins = twins.duel_by_iteration(game, first._decide, second._decide)
+    assert pig.duel(first, second, game) == pytest.approx(wins[0][0, 0, 0], abs=1e-12)
+
+
 def test_hints_are_the_chances_of_rolling_and_holding():
     solution = pig.solve_duel()
     for total, better in ((22, 1), (27, 0)):

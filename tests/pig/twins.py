@@ -65,7 +65,7 @@ def games(most=22):
     odd_dice = st.lists(st.sampled_from([0, 0, 1, 2, 3, 4, 7, 30]), min_size=1, max_size=6).filter(
         any
     )
-    dice = odd_dice | st.sampled_from([(0, 2, 3, 4, 5, 6), (0, 0, 1, 2, 3, 4, 5)])
+    dice = odd_dice | st.sampled_from([(0, 2, 3, 4, 5, 6), (0, 0, 1, 2, 3, 4, 5), (0, 1, 1, 3)])
     return st.builds(pig.Game, st.integers(1, most), dice)
 
 
