@@ -45,6 +45,7 @@ def good_calls():
         (duel.policy.first_hold, 1),
         (duel.policy.choices, 1),
         (pig.largest_duel_target, GAME),
+        (GAME.roll,),
         (duel.win_probability, 1, 2),
         (pig.expected_turns, HOLD, GAME),
         (pig.disadvantage, HOLD, GAME),

@@ -13,7 +13,7 @@ from pygames._arrays import Words, frozen
 from pygames._checks import Progress, flag, instance, progress
 from pygames._core.chopsticks.solve import Board
 from pygames._memory import check_fits
-from pygames._random import Seed, generator
+from pygames._random import Seed, draw_below
 from pygames.chopsticks._rules import (
     ORIGINAL_RULES,
     Position,
@@ -226,7 +226,7 @@ class Solution:
         ----------
         position : str or pair of sequences of int
             The mover's hands, then the opponent's: ``((1, 1), (2, 3))``, "1123" or "1,1/2,3".
-        rng : int or numpy.random.Generator, optional
+        rng : int, or whatever numpy.random.default_rng takes, optional
             Breaks ties. None draws a fresh seed.
 
         Returns
@@ -249,7 +249,7 @@ class Solution:
         if not best:
             text = position_text(self.rules.position(position))
             raise BadValueError(f"position {text} is finished, so it has no best move")
-        return self._move(best[generator(rng).integers(len(best))])
+        return self._move(best[draw_below(rng, len(best))])
 
     def counts(self, *, on_progress: Progress | None = None) -> tuple[int, int, int]:
         """Count the positions that can be reached from the start, finished ones too.

@@ -117,7 +117,7 @@ def simulate(
         Throws in a game, from 0. All the games together may have 1e13.
     games : int, default 1
         How many to play, from 1 to 1e8.
-    rng : int or numpy.random.Generator, optional
+    rng : int, or whatever numpy.random.default_rng takes, optional
         The seed, or a generator to draw one from; by default, a fresh one.
     threads : int, optional
         How many to use; by default, every usable core. The result does not depend on it.
@@ -181,7 +181,7 @@ def bankroll(dice1: DieLike, dice2: DieLike, throws: int = 10_000, *, rng: Seed 
         The first die and the second.
     throws : int, default 10000
         Throws in a game, from 0 to 1e8.
-    rng : int or numpy.random.Generator, optional
+    rng : int, or whatever numpy.random.default_rng takes, optional
         The seed, or a generator to draw one from; by default, a fresh one.
 
     Returns

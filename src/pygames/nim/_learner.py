@@ -9,7 +9,7 @@ from pygames._arrays import Floats
 from pygames._checks import PathLike, Progress, file_path, flag, instance, items, progress, whole
 from pygames._core.nim import learning as kernel
 from pygames._files import read_document, write_document
-from pygames._random import Seed, generator
+from pygames._random import Seed, bit_generator, draw_fraction
 from pygames.errors import BadValueError
 
 MAX_STICKS = 1_000_000
@@ -102,7 +102,7 @@ class Learner:
         ----------
         pile : int
             The sticks left, from 1 to `sticks`.
-        rng : int or numpy.random.Generator, optional
+        rng : int, or whatever numpy.random.default_rng takes, optional
             Breaks ties. None draws a fresh seed.
 
         Returns
@@ -122,7 +122,7 @@ class Learner:
         """
         pile = whole("pile", pile, 1, self.sticks)
         best = kernel.best_value(self._q, pile)
-        return int(kernel.best_take(self._q, pile, best, generator(rng).random()))
+        return int(kernel.best_take(self._q, pile, best, draw_fraction(rng)))
 
     def best_takes(self, pile: int) -> list[int]:
         """List the legal takes of the highest value, among which `choose` picks.
@@ -193,7 +193,7 @@ class Learner:
         ----------
         games : int
             How many games, from 0 to 10**12.
-        rng : int or numpy.random.Generator, optional
+        rng : int, or whatever numpy.random.default_rng takes, optional
             The same seed plays the same games. None draws a fresh one.
         on_progress : function(done, total), optional
             Called with the games played, of `games`.
@@ -212,7 +212,7 @@ class Learner:
         2
         """
         games = whole("games", games, 0, MAX_GAMES)
-        rng, report = generator(rng), progress(on_progress)
+        rng, report = np.random.Generator(bit_generator(rng)), progress(on_progress)
         self_play, stride = kernel.compiled_self_play(), max(1, STICKS_A_SLICE // self.sticks)
         for done in range(0, games, stride):
             count = min(stride, games - done)

@@ -84,7 +84,7 @@ def evolve(
         The algorithm, the shape of the perceptrons and the objective.
     game : Game, optional
         The target and the die. Default: ordinary Pig to 100.
-    rng : int or numpy.random.Generator, optional
+    rng : int, or whatever numpy.random.default_rng takes, optional
         The seed, or a generator to draw it from. Default: a fresh one.
     threads : int, optional
         How many to use; the result does not depend on it. Default: every usable core.

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pygames._checks import items, one_of, shown, whole
+from pygames._random import Seed, draw_below
 from pygames.errors import BadValueError
 
 MAX_TARGET = 10_000
@@ -86,6 +87,31 @@ class Game:
             raise BadValueError(f"faces {shown(points)} always bust: at least one must be above 0")
         object.__setattr__(self, "target", whole("target", target, 1, MAX_TARGET))
         object.__setattr__(self, "faces", points)
+
+    def roll(self, rng: Seed = None) -> int:
+        """Roll the die once.
+
+        Parameters
+        ----------
+        rng : int, or whatever numpy.random.default_rng takes, optional
+            Pass one generator to every call, since one seed always gives the same roll.
+
+        Returns
+        -------
+        int
+            One of `faces`.
+
+        Raises
+        ------
+        ValueError, TypeError
+            If `rng` is not a seed or a generator.
+
+        Examples
+        --------
+        >>> Game().roll() in (0, 2, 3, 4, 5, 6)
+        True
+        """
+        return self.faces[draw_below(rng, len(self.faces))]
 
     @property
     def _table(self) -> RollTable:

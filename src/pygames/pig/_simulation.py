@@ -58,7 +58,7 @@ def simulate(
         The target and the die. Default: ordinary Pig to 100.
     games : int, default 10,000
         How many to play, up to 100 million.
-    rng : int or numpy.random.Generator, optional
+    rng : int, or whatever numpy.random.default_rng takes, optional
         The seed, or a generator to draw it from. Default: a fresh one.
     threads : int, optional
         How many to use; the result does not depend on it. Default: every usable core.

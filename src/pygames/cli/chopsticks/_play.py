@@ -60,7 +60,7 @@ def play(
     seed: Seed = None,
 ) -> None:
     """Play against the perfect bot."""
-    solution, rng = solved(rules), np.random.default_rng(seed)
+    solution, rng = solved(rules), np.random.PCG64(seed)
     states: list[State] = [(rules.start, first == "you")]
     print(rules.describe())
     print(f"Answer with a move's number, or hint, undo or quit. (Seed {seed}.)")

@@ -134,7 +134,7 @@ def play(
     """Play for dollars against the computer, which decides who picks first."""
     dices = chosen_dice(typed, file, famous, layout)
     _check_throws(throws)
-    strategy, rng, purse = dice.compute_strategy(dices), np.random.default_rng(seed), 0
+    strategy, rng, purse = dice.compute_strategy(dices), np.random.PCG64(seed), 0
     print(
         f"We each pick a die. In {counted(throws, 'throw')}, the higher face takes $1.\n"
         f"(Seed {seed}.)\n"

@@ -59,7 +59,7 @@ def _take(pile: int, max_take: int, answer: str) -> int:
 
 def play(seed: Seed = None) -> None:
     """Play 10 sticks against the computer. Take 1, 2 or 3; the last stick wins."""
-    opponent, rng = _Opponent(), np.random.default_rng(seed)
+    opponent, rng = _Opponent(), np.random.PCG64(seed)
     print(f"Take 1, 2 or 3 sticks. Whoever takes the last one wins. (Seed {seed}.)")
     while True:
         learner = opponent.learner

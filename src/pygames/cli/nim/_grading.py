@@ -24,7 +24,8 @@ def mastered_piles(learner: Learner) -> list[int]:
 
 def learning_curve(learners: int, games: int, seed: int) -> NDArray[np.float64]:
     """For each game, the share of fresh learners that win it, moving first against perfect play."""
-    rng, right, wins = np.random.default_rng(seed), right_takes(Learner()), np.zeros(games)
+    rng, right, wins = np.random.PCG64(seed), right_takes(Learner()), np.zeros(games)
+    blank = Learner()  # which takes at random
     for _ in range(learners):
         learner = Learner()
         for game in range(games):
@@ -33,8 +34,7 @@ def learning_curve(learners: int, games: int, seed: int) -> NDArray[np.float64]:
                 if len(takes) % 2 == 0:
                     takes.append(learner.choose(pile, rng=rng))
                 else:
-                    most = min(pile, learner.max_take)
-                    takes.append(right.get(pile) or int(rng.integers(most)) + 1)
+                    takes.append(right.get(pile) or blank.choose(pile, rng=rng))
             learner.learn(takes)
             wins[game] += len(takes) % 2
     return wins / learners

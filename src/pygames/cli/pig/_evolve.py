@@ -105,7 +105,7 @@ def evolve(
         objective=objective,
         **shape,
     )
-    rng = np.random.default_rng(seed)  # loads numpy.random before the clock starts
+    rng = np.random.PCG64(seed)  # loads numpy.random before the clock starts
     with progress_bar("Generations") as on_progress:
         started = time.perf_counter()
         run = pig.evolve(settings, game, rng=rng, threads=threads, on_progress=on_progress)

@@ -39,14 +39,12 @@ def _asked(
     return ask("  Roll or hold? (r/h)", _understand)
 
 
-def _turn(
-    game: pig.Game, rng: "np.random.Generator", decide: Decide, score: int, other: int
-) -> int:
+def _turn(game: pig.Game, rng: "np.random.PCG64", decide: Decide, score: int, other: int) -> int:
     """Play a turn aloud, and return the points that it banks."""
     # Where nothing scores 1, the bust is the 1 of an ordinary die.
     bust = "a bust" if 1 in game.faces else "1, a bust"
     rolls = turn_total = 0
-    while face := game.faces[rng.integers(len(game.faces))]:
+    while face := game.roll(rng):
         rolls, turn_total = rolls + 1, turn_total + face
         print(f"  Rolled {face}: turn total {turn_total}.")
         if score + turn_total >= game.target:
@@ -69,7 +67,7 @@ def play(
     seed: Seed = None,
 ) -> None:
     """Play two-player Pig against the computer."""
-    game, rival, rng = parse_game(target, faces), parse_policy(against), np.random.default_rng(seed)
+    game, rival, rng = parse_game(target, faces), parse_policy(against), np.random.PCG64(seed)
     with progress_bar("Scores") as on_progress:
         if rival is None:
             rival = pig.solve_duel(game, on_progress=on_progress).policy
