@@ -40,6 +40,16 @@ def test_a_change_to_what_a_seed_breeds_raises_the_ga_version():
     assert (version, pig.evolve(rng=0).history.mean.sum().hex()) == (1, "0x1.4014aacdda775p+10")
 
 
+def test_repeated_faces_that_score_have_a_version_of_their_own():
+    dice = [(0, 0, 1, 2), (0, 1, 1, 2)]
+    assert [ga_version(pig.Settings(), pig.Game(9, faces)) for faces in dice] == [1, 2]
+
+
+def test_a_run_in_a_shared_cache_counts_only_its_own_hits():
+    columns = pig.sweep({"generations": 3}, 200, "results.db", workers=1).columns
+    assert (columns["cache_hits"] <= columns["evaluations"]).all()
+
+
 def evolve_slowly(settings, game, seed, score):
     """The generation loop in plain Python: (best genome, each generation's mean fitness)."""
     words = stream(stream_seed(seed), 0)

@@ -48,6 +48,16 @@ def test_the_optimum_matches_value_iteration_and_its_policy_attains_it(game):
 def test_solitaire_choices_are_in_turns_still_to_play():
     turn = pig.solve_solitaire(pig.Game(2, (0, 1))).policy.choices(0)
     assert (turn.holding.tolist(), turn.rolling.tolist()) == ([4, 2], [3, 2])
+    assert turn.rolls_again.tolist() == [True, False]  # it holds on a tie
+
+
+def test_a_solved_policy_stops_once_it_has_won():
+    assert not pig.solve_solitaire().policy.rolls_again(1, 4, score=96)
+
+
+def test_the_standard_error_is_that_of_a_sample():
+    sample = pig.simulate(pig.HoldAt(20), games=2, rng=1)
+    assert sample.stderr == pytest.approx(abs(sample.turns[0] - sample.turns[1]) / 2) != 0
 
 
 def test_a_tiny_chance_of_success_is_not_lost_to_rounding():

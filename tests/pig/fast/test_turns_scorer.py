@@ -100,6 +100,13 @@ def test_a_genome_finds_its_entry_whichever_genomes_share_its_lanes(game, seed):
     assert cache.misses == misses
 
 
+def test_the_highest_target_is_taken():
+    game, weights, features = pig.Game(2000), [-1, 0, 19], ("turn_total", "score")
+    assert pig.fitness([weights], game, features=features) == pig.expected_turns(
+        pig.Perceptron(weights, features), game
+    )
+
+
 def test_any_layout_and_number_type_is_taken():
     genomes = twins.near_hold_at_20(50).round()
     expected = pig.fitness(genomes).tolist()
