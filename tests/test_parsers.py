@@ -116,6 +116,7 @@ CELLS = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore::pygames.dice.ReadingWarning")
 @settings(max_examples=5 * FUZZ_EXAMPLES)
 @given(st.randoms(use_true_random=True))
 def test_tables_of_any_shape(random):

@@ -89,3 +89,10 @@ def test_a_failed_write_keeps_the_old_file():
 def test_text_reads_alike_in_every_encoding(encoding):
     Path("text").write_bytes("Grün\r\n1\r2".encode(encoding))
     assert read_text(Path("text")) == "Grün\n1\n2"
+
+
+@pytest.mark.parametrize("name", ["Grün", "Été", "Zoë", "ÀÉ", "½", "€", "Müller\u2019s"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be"])
+def test_a_short_text_is_not_mistaken(name, encoding):
+    Path("text").write_bytes(f"{name}: d6\n\x1a".encode(encoding))
+    assert read_text(Path("text")) == f"{name}: d6\n"

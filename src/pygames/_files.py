@@ -1,6 +1,5 @@
 """Reading users' text, and the envelope of our JSON formats."""
 
-import codecs
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from pygames.errors import BadValueError, NewerFormatError
 from pygames.files import replacing
 
 MAX_TEXT_BYTES = 64 * 2**20
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def check_version(path: Path, version: int, known: int) -> None:
@@ -27,22 +27,18 @@ def read_text(path: Path) -> str:
         data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise BadValueError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB")
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    raise BadValueError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252")
+    import chardet
+
+    # DOS ends a file with Ctrl-Z, which would pass for a sign of binary data.
+    probe = data.replace(b"\x1a", b" ")
+    found = chardet.detect(probe, include_encodings=ENCODINGS, max_bytes=MAX_TEXT_BYTES)
+    try:
+        text = data.decode(found["encoding"]) if found["encoding"] else None
+    except UnicodeDecodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise BadValueError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252")
+    return text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def write_document(path: Path, kind: str, version: int, content: dict[str, Any]) -> None:

@@ -90,3 +90,33 @@ def test_the_limits_on_throws_are_those_of_the_library():
     for call, most in ((dice.odds, MOST_THROWS), (dice.bankroll, MOST_PLOTTED_THROWS)):
         with pytest.raises(BadValueError, match=f"to {most:,}, not"):
             call([1], [2], most + 1)
+
+
+def test_a_search_reads_back_as_its_first_cycle(run):
+    found = run("dice", "search", "--sides", 3, "--values", "1..7", "--json")
+    Path("found.json").write_text(found.out)
+    again = run("dice", "analyse", "--file", "found.json", "--json")
+    assert again.json["dice"] == found.json["cycles"][0]["dice"]
+    assert again.err == "Note: found.json: passed over all but the first of its 10 cycles\n"
+
+
+def test_names_keep_their_colons_and_their_words_apart(run):
+    out = run("dice", "analyse", ":smile: d4", "Dark\nred: d6").out
+    assert ":smile: " in out
+    assert "take Dark red" in out
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("command", ["analyse", "simulate"])
+def test_a_figure_draws_no_boxes(run, command):
+    # Only STIX, which comes with matplotlib, has the first name. Few fonts have the second.
+    result = run("dice", command, "\u306e: d4", "\U00030000: d6", "--plot", "a.png")
+    assert is_png("a.png")
+    assert result.err.count("Note:") <= 1
+    assert "die 1" not in result.err
+
+
+def test_fifty_copies_of_large_dice(run):
+    out = run("dice", "analyse", "d100", "d99", "--copies", 50).out
+    assert "take A: it beats all" in out
+    assert "at least 0.06" in out

@@ -29,3 +29,18 @@ def test_the_odds_of_a_long_game_keep_their_digits():
 
 def test_a_face_just_below_zero_is_printed_with_its_sign(run):
     assert "-0.5 1" in run("dice", "analyse", "A: -0.5,1", "B: 0,1").out
+
+
+@pytest.mark.parametrize(
+    ("face", "typed"), [(-0.5, "-0.5"), (Fraction(1, 3), "1/3"), (0.1, "about 0.1000000000000000")]
+)
+def test_beat_shows_a_total_as_it_is_typed(face, typed):
+    with pytest.raises(ValueError, match=f"not {typed}"):
+        dice.beat([face, 0])
+
+
+def test_many_copies_of_a_run_match_the_same_dice_spread_out():
+    runs = [[*range(-3, 9), 0, 0], list(range(-4, 10))]
+    spread = [[2 * face for face in die] for die in runs]
+    quick, plain = (dice.analyse(dices, copies=45) for dices in (runs, spread))
+    assert (quick.chance(0, 1), quick.chance(1, 0)) == (plain.chance(0, 1), plain.chance(1, 0))

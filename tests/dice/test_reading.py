@@ -7,6 +7,8 @@ from openpyxl import Workbook
 from pygames import dice
 from pygames.dice import Die
 
+pytestmark = pytest.mark.filterwarnings("ignore::pygames.dice.ReadingWarning")
+
 PAIR = [Die([2, 4, 10], "Rot"), Die([1, 6, 8], "Grün")]
 BARE = [Die(die) for die in PAIR]
 
@@ -94,7 +96,7 @@ def test_bad_notation(text, message):
         '{"dice": [{"name": "Rot", "faces": [2, 4, 10.0]}, {"name": "Grün", "faces": [1, 6, 8]}]}',
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16", "utf-16-le"])
 def test_named_dice_in_every_shape(text, encoding):
     assert read(text, encoding) == PAIR
 
@@ -146,6 +148,7 @@ def test_layout_settles_a_table_that_reads_both_ways():
         ("A;1,000;2\nB;1;2", "ambiguous"),
         ("A B\n1 2\n3", "which column is short"),
         ("die,face,count\nA,1,5\nA,2,1", "not supported"),
+        ("Face,Count\n1,5\n2,1", "not supported"),
         ("1\n2\n3", "layout"),
         ('{"A": [1, NaN]}', "cell 2"),
         ('{"A": [1, 2]\n"B"', "line 2"),
@@ -167,7 +170,7 @@ def test_workbooks():
 
     sheet["D5"] = "=4+4"
     book.save("dice.xlsx")
-    with pytest.raises(ValueError, match="sheet Dice, line 5, cell 4"):
+    with pytest.raises(ValueError, match="sheet Dice, cell D5: its formula was never"):
         dice.read("dice.xlsx")
     book.copy_worksheet(sheet)
     book.save("dice.xlsx")

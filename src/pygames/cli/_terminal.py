@@ -36,6 +36,11 @@ def print_json(**fields: object) -> None:
     print(json.dumps(_plain(fields), default=str))
 
 
+def print_note(text: str) -> None:
+    """On stderr, so that it never mixes with a result."""
+    print("Note:", text, file=sys.stderr)
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, labels: int = 1) -> None:
     """The first `labels` columns are text; the rest are figures, and align right."""
     from rich import box

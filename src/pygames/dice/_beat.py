@@ -2,15 +2,25 @@
 
 import math
 from bisect import bisect_left, bisect_right
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 
-from pygames._checks import Progress, progress, shown
+from pygames._checks import Progress, progress
 from pygames.dice._die import Die, DieLike, faces_of
 from pygames.errors import BadValueError
 
 MAX_SIDES = 200
+
+
+def _as_typed(number: Fraction) -> str:
+    """A decimal where that is exact, and otherwise a fraction if it is short."""
+    decimal = Decimal(number.numerator) / number.denominator
+    if decimal == number:
+        return str(decimal)
+    is_short = max(abs(number.numerator), number.denominator) < 10**12
+    return str(number) if is_short else f"about {decimal:.20g}"
 
 
 def beat(die: DieLike, *, on_progress: Progress | None = None) -> Die | None:
@@ -52,7 +62,7 @@ def beat(die: DieLike, *, on_progress: Progress | None = None) -> Die | None:
         raise BadValueError(f"die has {sides:,} sides, past the limit of {MAX_SIDES}")
     if exact_total.denominator != 1:
         raise BadValueError(
-            f"die must have a whole total, as its rival will, not {shown(exact_total)}"
+            f"die must have a whole total, as its rival will, not {_as_typed(exact_total)}"
         )
     total = exact_total.numerator
 

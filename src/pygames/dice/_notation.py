@@ -12,7 +12,8 @@ _NUMBER = re.compile(r"[+-]?(?:\d+/\d+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)", 
 _RANGE = re.compile(r"([+-]?\d{1,30})\.\.([+-]?\d{1,30})")
 _DASHED = re.compile(r"[\d.]+(?: ?- ?[\d.]+)+")
 _ROLL = re.compile(r"(\d{0,9}) ?d(\d{1,9}|%|f|\{[^{}]*\})(?: ?([+-]) ?(\d{1,30}))?", re.I)
-_NAMED = re.compile(r"([^:={]*)[:=](.*)", re.S)
+# The colons of a code such as :smile: belong to the name.
+_NAMED = re.compile(r"((?:(?<!\S):[a-z]\w*:|[^:={]++)*)(?:[:=]|(?<=\w:))(.*)", re.S | re.I)
 _BRACKETS = ("[]", "()", "{}")
 _DASHES = str.maketrans(dict.fromkeys("\u2212\u2013\u2014", "-"))
 _QUOTES = "\"'\u201c\u201d\u2018\u2019"

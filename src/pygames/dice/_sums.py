@@ -14,6 +14,7 @@ from pygames.dice._strategy import Tournament
 from pygames.errors import BadValueError
 
 MAX_STEPS = 5_000_000
+MAX_POWER_SIDES = 1_000
 
 
 def _check_steps(steps: int, dice: int) -> None:
@@ -74,13 +75,26 @@ def sum_chances(dices: Iterable[DieLike]) -> dict[Face, Fraction]:
     return {checked_face("dices", total): Fraction(ways[total], outcomes) for total in sorted(ways)}
 
 
+def _copies_counts(faces: tuple[Face, ...], copies: int) -> Counter[Face]:
+    """The sums of a die whose faces are a run of whole numbers are a power of its polynomial."""
+    ways, least = Counter(faces), faces[0]
+    is_run = all(type(face) is int for face in ways) and faces[-1] - least == len(ways) - 1
+    # Small sums take less time than importing FLINT does.
+    if not is_run or len(ways) > MAX_POWER_SIDES or len(ways) * copies < 500:
+        return sum_counts([faces] * copies)
+    from flint import fmpz_poly
+
+    power = fmpz_poly(list(ways.values())) ** copies
+    return Counter({least * copies + step: int(count) for step, count in enumerate(power.coeffs())})
+
+
 def tournament_of_sums(
     dice: list[tuple[Face, ...]], copies: int, on_progress: Progress
 ) -> Tournament:
     """In Python ints, since the number of pairs grows as a power of `copies`."""
     distributions, steps = [], 0
     for faces in dice:
-        distributions.append(sum_counts([faces] * copies))
+        distributions.append(_copies_counts(faces, copies))
         if (steps := steps + len(distributions[-1]) * len(dice)) > 4 * MAX_STEPS:
             raise BadValueError(
                 f"comparing {len(dice):,} dice in {copies} copies is past "

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from matplotlib import font_manager, rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -28,6 +29,30 @@ def new_figure(
     for axes in panels:
         axes.spines[["top", "right"]].set_visible(False)
     return figure, panels
+
+
+def fonts_for(text: str) -> list[str] | None:
+    """The usual font, then others for the letters that it lacks. None if some letter is in none."""
+
+    def lacking(family: str, letters: set[str]) -> set[str]:
+        path = font_manager.findfont(font_manager.FontProperties(family=[family]))
+        font = font_manager.get_font(path)
+        return {letter for letter in letters if not font.get_char_index(ord(letter))}
+
+    families = list(rcParams["font.family"])
+    missing = lacking(families[0], set(text) - {"\n"})
+    upright = {
+        font.name
+        for font in font_manager.fontManager.ttflist
+        if (font.style, font.weight) == ("normal", 400)
+        # These draw boxes, and TeX's symbols in place of letters.
+        and not font.name.replace(" ", "").startswith((".", "LastResort", "cm"))
+    }
+    for family in sorted(upright):
+        if missing and (left := lacking(family, missing)) != missing:
+            families.append(family)
+            missing = left
+    return None if missing else families
 
 
 def save_figure(figure: Figure, path: Path) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pygames import dice
 from pygames.errors import BadValueError
-from pygames.plots._figure import BLUE, SKY, new_figure
+from pygames.plots._figure import BLUE, SKY, fonts_for, new_figure
 
 MOST_DICE = 40
 MOST_LABELLED_DICE = 7
@@ -21,6 +21,10 @@ MOST_POINTS = 4000
 def check_graph_size(count: int) -> None:
     if count > MOST_DICE:
         raise BadValueError(f"--plot draws up to {MOST_DICE} dice, not {count:,}")
+
+
+def can_draw(name: str) -> bool:
+    return fonts_for(name) is not None
 
 
 def _profit(analysis: dice.Analysis, die: int, other: int) -> Fraction:
@@ -42,6 +46,7 @@ def who_beats_whom(analysis: dice.Analysis, names: list[str], copies: int) -> Fi
             ha="center",
             va="center",
             size=size,
+            family=fonts_for(name[:24]),
             bbox=box,
             parse_math=False,
             zorder=4,
@@ -114,6 +119,6 @@ def bankroll(profits: NDArray[np.int64], odds: dice.Odds, title: str) -> Figure:
     axes.plot(throws, [0, *profits[throws[1:] - 1]], color=BLUE, label="the first game")
     axes.axhline(0, color="black", linewidth=0.6)
     axes.set(xlabel="throws", ylabel="profit in dollars")
-    axes.set_title(title, parse_math=False)
+    axes.set_title(title, parse_math=False, family=fonts_for(title))
     axes.legend()
     return figure

@@ -12,8 +12,10 @@ from pygames.cli.dice._arguments import (
     File,
     Layout,
     Set,
+    Sheet,
     Typed,
     chosen_dice,
+    drawn_names,
     faces_text,
     money,
     percent,
@@ -46,8 +48,9 @@ def _print_advice(analysis: dice.Analysis, names: list[str], odds: dice.Odds) ->
         print("The game is level: no strategy wins against good play.")
         print(f"Pick first, and take {names[strategy['first_dice']]}: nothing beats it.")
         return
+    edge = analysis.edge if analysis.edge.denominator < 10**12 else f"{float(analysis.edge):.6g}"
     print(
-        f"That is worth at least {analysis.edge} of a dollar a throw, or "
+        f"That is worth at least {edge} of a dollar a throw, or "
         f"{money(float(analysis.edge * THROWS))} in {THROWS:,} throws."
     )
     if odds.win < 1:
@@ -60,6 +63,7 @@ def analyse(
     file: File = None,
     famous: Set = None,
     layout: Layout = None,
+    sheet: Sheet = None,
     copies: Annotated[
         int, typer.Option(metavar="N", help="Each player sums this many of a die.")
     ] = 1,
@@ -67,7 +71,7 @@ def analyse(
     json: Json = False,
 ) -> None:
     """Say who should pick first, and what."""
-    dices = chosen_dice(typed, file, famous, layout)
+    dices = chosen_dice(typed, file, famous, layout, sheet)
     names = [str(die.name) for die in dices]
     if plot:
         from pygames.plots import dice as figures
@@ -78,7 +82,7 @@ def analyse(
         analysis = dice.analyse(dices, copies=copies, on_progress=on_progress)
     odds = _weakest_odds(analysis)
     if plot:
-        save_figure(figures.who_beats_whom(analysis, names, copies), plot)
+        save_figure(figures.who_beats_whom(analysis, drawn_names(dices), copies), plot)
     if json:
         print_json(
             names=names,

@@ -3,6 +3,8 @@
 import math
 import os
 import re
+import unicodedata
+import warnings
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
@@ -12,6 +14,7 @@ from typing import Annotated
 import typer
 
 from pygames import dice
+from pygames.cli._terminal import print_note
 from pygames.errors import BadValueError
 
 MOST_FACES_SHOWN = 24
@@ -31,6 +34,7 @@ Set = Annotated[
 Layout = Annotated[
     str | None, typer.Option(metavar="rows|columns", help="How the dice lie in the file.")
 ]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's sheet to read.")]
 Throws = Annotated[int, typer.Option(metavar="N", help="Throws a game, at $1 each.")]
 
 
@@ -50,10 +54,27 @@ def typed_die(text: str) -> dice.Die:
     return die
 
 
+def plain_name(text: str) -> str:
+    """On one line, without controls, and spelt one way."""
+    return unicodedata.normalize("NFC", "".join(filter(str.isprintable, " ".join(text.split()))))
+
+
+def drawn_names(dices: list[dice.Die]) -> list[str]:
+    """For a figure: a die goes by its number if no font here has its name's letters."""
+    from pygames.plots.dice import can_draw
+
+    names = [str(die.name) for die in dices]
+    for index, name in enumerate(names):
+        if not can_draw(name):
+            names[index] = f"die {index + 1}"
+            print_note(f"no installed font can draw {name}, so the figure calls it {names[index]}")
+    return names
+
+
 def named(dices: list[dice.Die]) -> list[dice.Die]:
     """Each with a name that no other has, and that is safe to print."""
     names = [
-        "".join(filter(str.isprintable, die.name or ""))
+        plain_name(die.name or "")
         or (ascii_uppercase[index] if len(dices) <= len(ascii_uppercase) else f"die {index + 1}")
         for index, die in enumerate(dices)
     ]
@@ -65,17 +86,29 @@ def named(dices: list[dice.Die]) -> list[dice.Die]:
 
 
 def chosen_dice(
-    typed: list[str] | None, file: Path | None, famous: str | None, layout: str | None
+    typed: list[str] | None,
+    file: Path | None,
+    famous: str | None,
+    layout: str | None,
+    sheet: str | None,
 ) -> list[dice.Die]:
     dices = list(map(typed_die, typed or []))
     if (bool(dices) + (file is not None) + (famous is not None)) != 1:
         raise BadValueError("give dice in one way: typed out, with --file, or with --set")
+    if sheet is not None and file is None:
+        raise BadValueError("--sheet names a sheet of a workbook, so it needs --file")
+    notes: list[warnings.WarningMessage] = []
     if file is not None:
-        dices = dice.read(file, layout=layout)
+        with warnings.catch_warnings(record=True) as notes:
+            warnings.simplefilter("always", dice.ReadingWarning)
+            dices = dice.read(file, layout=layout, sheet=sheet)
     elif famous is not None:
         dices = dice.named_set(famous)
     if len(dices) < 2:
-        raise BadValueError("a game needs at least two dice, and there is only one")
+        why = "".join(f"; {note.message}" for note in notes)
+        raise BadValueError(f"a game needs at least two dice, and there is only one{why}")
+    for note in notes:
+        print_note(str(note.message))
     return named(dices)
 
 

@@ -14,13 +14,16 @@ from pygames.cli.dice._arguments import (
     File,
     Layout,
     Set,
+    Sheet,
     Throws,
     Typed,
     chosen_dice,
+    drawn_names,
     endings,
     faces_text,
     money,
     named,
+    plain_name,
     typed_die,
 )
 from pygames.errors import BadValueError
@@ -74,7 +77,7 @@ def simulate(
         from pygames.plots import save_figure
 
         bankroll = dice.bankroll(ours, theirs, throws, rng=seed)
-        save_figure(figures.bankroll(bankroll, odds, f"{ours.name} against {theirs.name}"), plot)
+        save_figure(figures.bankroll(bankroll, odds, " against ".join(drawn_names(dices))), plot)
     if json:
         print_json(
             names=[die.name for die in dices],
@@ -109,7 +112,7 @@ def simulate(
 
 
 def _picked(dices: list[dice.Die], taken: int | None, answer: str) -> int:
-    names = [str(die.name) for die in dices]
+    names, answer = [str(die.name) for die in dices], plain_name(answer)
     numbers = [str(place) for place in range(1, len(dices) + 1)]
     for labels, wanted in (
         (names, answer),
@@ -128,11 +131,12 @@ def play(
     file: File = None,
     famous: Set = None,
     layout: Layout = None,
+    sheet: Sheet = None,
     throws: Throws = 10_000,
     seed: Seed = None,
 ) -> None:
     """Play for dollars against the computer, which decides who picks first."""
-    dices = chosen_dice(typed, file, famous, layout)
+    dices = chosen_dice(typed, file, famous, layout, sheet)
     _check_throws(throws)
     strategy, rng, purse = dice.compute_strategy(dices), np.random.PCG64(seed), 0
     print(

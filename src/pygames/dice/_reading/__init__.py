@@ -1,25 +1,51 @@
 """Sets of dice, as people save them. Each kind of file has a module; tables share table.py."""
 
-from pygames._checks import PathLike, file_path, one_of
+import unicodedata
+import warnings
+
+from pygames._checks import PathLike, file_path, one_of, shown
 from pygames._files import read_text
 from pygames.dice._die import MAX_DICE, Die
 from pygames.dice._reading import json_file, text_file, workbook
-from pygames.errors import BadValueError, InputError
+from pygames.errors import BadTypeError, BadValueError, InputError
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+MOST_NOTES = 20
 
 
-def read(path: PathLike, *, layout: str | None = None) -> list[Die]:
+class ReadingWarning(UserWarning):
+    """Something in a file that `read` passed over, or that it read as a die and may not be one.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with open("dice.csv", "w") as file:
+    ...     print("Red,2,4,9", "Blue,1,6,8", "Total,3,10,17", sep="\\n", file=file)
+    >>> with warnings.catch_warnings(record=True, action="always") as notes:
+    ...     dices = read("dice.csv")
+    >>> print(notes[0].message)
+    dice.csv: passed over 'Total' (line 3, cell 1), which sums up the dice before it
+    """
+
+
+def _tidy(name: str | None) -> str | None:
+    return name and unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+def read(path: PathLike, *, layout: str | None = None, sheet: str | None = None) -> list[Die]:
     """Read the dice in a text, CSV, JSON or Excel file.
 
     A table has one die a row, unless its first row holds names and no column does.
+    Titles, totals and whatever else is passed over are each reported in a `ReadingWarning`.
 
     Parameters
     ----------
     path : str or path-like
         The file: a die a line, as `parse` takes it; JSON; or a table, in text or .xlsx.
     layout : {"rows", "columns"}, optional
-        How the dice lie in a table that could be read both ways.
+        How the dice lie in a table. It also makes a face of each number that is in doubt.
+    sheet : str, optional
+        The name of a workbook's sheet. By default, the only visible one with dice.
 
     Returns
     -------
@@ -30,9 +56,9 @@ def read(path: PathLike, *, layout: str | None = None) -> list[Die]:
     ------
     ValueError
         If the file holds no dice or over 20,000, is ambiguous or cannot be understood, or
-        `layout` is unknown.
+        `layout` or `sheet` is unknown.
     TypeError
-        If `path` is not a path.
+        If `path` is not a path, or `sheet` is not text.
     OSError
         If the file cannot be opened.
 
@@ -46,22 +72,31 @@ def read(path: PathLike, *, layout: str | None = None) -> list[Die]:
     file = file_path("path", path)
     if layout is not None:
         one_of("layout", layout, ("rows", "columns"))
-    signature = b""
+    if sheet is not None and not isinstance(sheet, str):
+        raise BadTypeError(f"sheet must be a sheet's name, not {shown(sheet)}")
+    is_workbook = False
     if file.is_file():  # a pipe can be read only once
         with file.open("rb") as stream:
-            signature = stream.read(4)
-    text = "" if signature in (ZIP, OLD_EXCEL) else read_text(file)
+            is_workbook = stream.read(4) in (ZIP, OLD_EXCEL)
+    text = "" if is_workbook else read_text(file)
+    notes: list[str] = []
     try:
-        if signature in (ZIP, OLD_EXCEL):
-            dice = workbook.read(file, layout)
+        if is_workbook:
+            dice = workbook.read(file, layout, sheet, notes)
+        elif sheet is not None:
+            raise BadValueError(f"it is not a workbook, so it has no sheet {shown(sheet)}")
+        elif (parsed := json_file.read(text, file.suffix.lower() == ".json", notes)) is not None:
+            dice = parsed
         else:
-            dice = json_file.read(text, file.suffix.lower() == ".json") or text_file.read(
-                text, layout
-            )
+            dice = text_file.read(text, layout, notes)
         if not dice:
             raise BadValueError("it holds no dice")
         if len(dice) > MAX_DICE:
             raise BadValueError(f"it holds more than the limit of {MAX_DICE:,} dice")
     except InputError as error:
         raise BadValueError(f"{file}: {error}") from None
-    return dice
+    if len(notes) > MOST_NOTES:
+        notes[MOST_NOTES:] = [f"and {len(notes) - MOST_NOTES:,} more such notes"]
+    for note in notes:
+        warnings.warn(f"{file}: {note}", ReadingWarning, stacklevel=2)
+    return [Die(die, _tidy(die.name)) for die in dice]

@@ -25,13 +25,18 @@ class _Number(str):
     """A number as it was written, so that it is read exactly."""
 
 
-def _die(value: Any, name: str | None, place: int) -> Die:
+def _die(value: Any, name: str | None, place: int, notes: list[str]) -> Die:
     where = f"die {place if name is None else shown(name)}"
     if isinstance(value, _Object):
         label = value.find(("name", "label", "die", "id"))
         if (faces := value.find(_FACE_KEYS)) is None and len(value) == 1:
             label, faces = value[0]
-        return _die(faces, name if label is None else str(label), place)
+        notes += [
+            f"passed over {shown(key)} in {where}"
+            for key, other in value
+            if isinstance(other, list) and other is not faces
+        ]
+        return _die(faces, name if label is None else str(label), place, notes)
     if type(value) is str:
         label, text = split_name(value)
         try:
@@ -47,30 +52,35 @@ def _die(value: Any, name: str | None, place: int) -> Die:
     return Die(numbers, name)
 
 
-def _dice(document: Any) -> list[Die]:
+def _dice(document: Any, notes: list[str]) -> list[Die]:
     if isinstance(document, _Object):
         if isinstance(inner := document.find(_SET_KEYS), list) and not _is_faces(inner):
-            dice, names = _dice(inner), document.find(("names",))
+            dice, names = _dice(inner, notes), document.find(("names",))
             if isinstance(names, list) and len(names) == len(dice):  # as `analyse --json` prints
                 return [Die(die, str(name)) for die, name in zip(dice, names, strict=True)]
             return dice
         if isinstance(document.find(("faces",)), list):
-            return [_die(document, None, 1)]
-        return [_die(value, name.strip(), place) for place, (name, value) in enumerate(document, 1)]
+            return [_die(document, None, 1, notes)]
+        cycles = document.find(("cycles",))  # as `search --json` prints
+        if len(document) == 1 and isinstance(cycles, list) and not _is_faces(cycles):
+            if len(cycles) > 1:
+                notes.append(f"passed over all but the first of its {len(cycles):,} cycles")
+            return _dice(cycles[0], notes) if cycles and isinstance(cycles[0], list) else []
+        return [_die(value, name, place, notes) for place, (name, value) in enumerate(document, 1)]
     if _is_faces(document):
-        return [_die(document, None, 1)]
-    return [_die(value, None, place) for place, value in enumerate(document, 1)]
+        return [_die(document, None, 1, notes)]
+    return [_die(value, None, place, notes) for place, value in enumerate(document, 1)]
 
 
 def _is_faces(values: list[Any]) -> bool:
     return bool(values) and all(isinstance(value, _Number) for value in values)
 
 
-def read(text: str, named_json: bool) -> list[Die]:
-    """No dice, if the text is of some other kind."""
+def read(text: str, named_json: bool, notes: list[str]) -> list[Die] | None:
+    """None, if the text is of some other kind."""
     text = re.sub(r"(?m)^[ \t]*(```|//|#).*", "", text)
     if not (named_json or text.lstrip().startswith(("[", "{"))):
-        return []
+        return None
     decoder = json.JSONDecoder(
         object_pairs_hook=_Object, parse_int=_Number, parse_float=_Number, parse_constant=str
     )
@@ -79,11 +89,11 @@ def read(text: str, named_json: bool) -> list[Die]:
         while rest:  # one document, or one a line
             document, end = decoder.raw_decode(text, len(text) - len(rest))
             if not isinstance(document, list):
-                return []
-            dice += _dice(document)
+                return None
+            dice += _dice(document, notes)
             rest = text[end:].lstrip()
     except (json.JSONDecodeError, RecursionError) as error:
         if named_json or re.match(r'\s*(\{\s*"|\[\s*[\[{])', text):
             raise BadValueError(f"its JSON is broken: {error}") from None
-        return []  # such as [01, 08, 11] on each line
+        return None  # such as [01, 08, 11] on each line
     return dice

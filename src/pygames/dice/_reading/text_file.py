@@ -4,13 +4,15 @@ import csv
 import re
 from itertools import takewhile
 
+from pygames._checks import shown
 from pygames.dice._die import Die
 from pygames.dice._notation import number, parse_faces, split_name
 from pygames.dice._reading import table
+from pygames.dice._reading.cells import SPREADSHEET_ERROR, Cell, die_in
 from pygames.errors import BadValueError, InputError
 
 # A comment, though not a header's "#" or an error such as #N/A; or a fence, hint or rule.
-_IGNORED = re.compile(r"#(?![\d,;\t]|N/A|[A-Z/0]+[!?])|//|```|sep=.$|[-=|:+ ]+$|\x1a")
+_IGNORED = re.compile(rf"(?!{SPREADSHEET_ERROR})#(?![\d,;\t])|//|```|sep=.$|[-=|:+ ]+$")
 _BULLET = re.compile(r"^(?:[*\u2022]|-(?= )|\d+[.)](?= ))\s*")
 _COMMENT = re.compile(r"\s+(?:#|//)\s.*")
 
@@ -23,11 +25,11 @@ def _is_typed(line: str) -> bool:
             re.match(r"\t *[^\t]*$", rest)
         )
     return line.startswith(("[", "(", "{")) or (
-        not re.search(r"[\s,;|]", line) and bool(table.die_in(line))
+        not re.search(r"[\s,;|]", line) and bool(die_in(line))
     )
 
 
-def _typed_dice(lines: list[tuple[int, str]]) -> list[Die]:
+def _typed_dice(lines: list[tuple[int, str]], notes: list[str]) -> list[Die]:
     dice: list[Die] = []
     for place, line in lines:
         name, faces = split_name(_COMMENT.sub("", _BULLET.sub("", line)))
@@ -35,10 +37,11 @@ def _typed_dice(lines: list[tuple[int, str]]) -> list[Die]:
         is_prose = (
             name is None
             and sum(word[0].isalpha() for word in words) > len(words) / 2
-            and not table.die_in(faces)
+            and not die_in(faces)
         )
         if (is_prose or not words) and not dice:
-            continue  # a title
+            notes.append(f"passed over the text {shown(line)} (line {place})")
+            continue
         try:
             dice.append(Die(parse_faces(faces), name))
         except InputError as error:
@@ -57,39 +60,41 @@ def _separator(lines: list[str]) -> str | None:
 def _spaced_cells(line: str) -> list[str]:
     """The words before the first number are one name."""
     cells = _COMMENT.sub("", line).split()
-    words = len(
-        list(takewhile(lambda cell: number(cell) is None and not table.die_in(cell), cells))
-    )
+    words = len(list(takewhile(lambda cell: number(cell) is None and not die_in(cell), cells)))
     return [" ".join(cells[:words]), *cells[words:]] if 0 < words < len(cells) else cells
 
 
-def read(text: str, layout: str | None) -> list[Die]:
-    kept = [
-        (place, line)
-        for place, line in enumerate(text.split("\n"), 1)
-        if not _IGNORED.match(line.strip())
+def _row(line: int, texts: list[str]) -> list[Cell]:
+    return [
+        Cell(" ".join(text.split()), f"line {line}, cell {place}", line)
+        for place, text in enumerate(texts, 1)
     ]
+
+
+def read(text: str, layout: str | None, notes: list[str]) -> list[Die]:
+    kept = []
+    for place, line in enumerate(text.split("\n"), 1):
+        if not _IGNORED.match(line.strip()):
+            kept.append((place, line))
+        elif re.search(r"\d[ ,;\t|]+\d", line):  # it may be a die, called #ff0000 say
+            notes.append(f"passed over the comment {shown(line)} (line {place})")
     lines = [(place, line.strip()) for place, line in kept if line.strip()]
     data = [line for _, line in lines if re.search(r"\d|d[F%]", line)]
     if not data:
         return []
     typed = sum(_is_typed(_BULLET.sub("", line)) for line in data)
     if layout != "columns" and 2 * typed > len(data) - (len(data) > 2):
-        return _typed_dice(lines)
+        return _typed_dice(lines, notes)
 
     separator = _separator(data)
     if separator is None:
-        return table.read(
-            [table.Row(place, _spaced_cells(line)) for place, line in kept], layout, aligned=False
-        )
+        rows = [_row(place, _spaced_cells(line)) for place, line in kept]
+        return table.read(rows, layout, notes, aligned=False)
     reader = csv.reader(
         (line + "\n" for _, line in kept), delimiter=separator, skipinitialspace=True
     )
     try:
-        rows = [
-            table.Row(kept[reader.line_num - 1][0], [" ".join(cell.split()) for cell in cells])
-            for cells in reader
-        ]
+        rows = [_row(kept[reader.line_num - 1][0], texts) for texts in reader]
     except csv.Error as error:
         raise BadValueError(f"line {kept[reader.line_num - 1][0]}, {error}") from None
-    return table.read(rows, layout)
+    return table.read(rows, layout, notes)

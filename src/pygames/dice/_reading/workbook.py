@@ -1,61 +1,117 @@
 """Excel workbooks."""
 
+import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, time, timedelta
+from io import BytesIO
 from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
 
+from pygames._checks import shown
 from pygames.dice._die import Die
 from pygames.dice._reading import table
+from pygames.dice._reading.cells import Cell, Grid, die_in
 from pygames.errors import BadValueError, InputError
 
 MAX_CELLS = 2_000_000
 
 
-def _sheets(path: Path) -> dict[str, list[table.Row]]:
-    from openpyxl import load_workbook
-
-    sheets: dict[str, list[table.Row]] = {}
-    cells_read = 0
-    with path.open("rb") as one, path.open("rb") as two:
-        results = load_workbook(one, read_only=True, data_only=True)
-        formulas = load_workbook(two, read_only=True)
-        for sheet, source in zip(results.worksheets, formulas.worksheets, strict=True):
-            if sheet.sheet_state != "visible":
-                continue
-            rows = sheets[sheet.title] = []
-            for view in (sheet, source):
-                view.reset_dimensions()  # some writers state them wrongly
-            for line, pair in enumerate(zip(sheet.values, source.values, strict=True), 1):
-                # A formula that was never calculated shows as itself, not as a missing face.
-                values = [
-                    formula if value is None else value
-                    for value, formula in zip(*pair, strict=True)
-                ]
-                rows.append(
-                    table.Row(
-                        line, ["" if value is None else str(value).strip() for value in values]
-                    )
-                )
-                if (cells_read := cells_read + len(values) + 1) > MAX_CELLS:
-                    raise BadValueError(f"it has more than the limit of {MAX_CELLS:,} cells")
-    return sheets
-
-
-def read(path: Path, layout: str | None) -> list[Die]:
+@contextmanager
+def _opening() -> Iterator[None]:
+    """For calls of the libraries alone, which raise nearly anything on a damaged archive."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which we do not use
-            sheets = _sheets(path)
-    except Exception as error:  # a damaged archive can raise nearly anything
+            yield
+    except MemoryError:
+        raise
+    except Exception as error:
         raise BadValueError(
             f"it cannot be read as an .xlsx workbook ({error!s:.200}); save it as .xlsx or CSV"
         ) from None
-    tables = {title: rows for title, rows in sheets.items() if table.looks_like_dice(rows)}
-    if len(tables) > 1:
+
+
+def _stored_rows(sheet: Any) -> list[tuple[Any, ...]]:
+    sheet.reset_dimensions()  # some writers state them wrongly
+    source, rows, width = sheet.iter_rows(), list[tuple[Any, ...]](), 1
+    while len(rows) * width <= MAX_CELLS:
+        with _opening():
+            row = next(source, None)
+        if row is None:
+            return rows
+        rows.append(row)
+        width = max(width, len(row))
+    raise BadValueError(f"sheet {sheet.title} has more than the limit of {MAX_CELLS:,} cells")
+
+
+def _cell(stored: Any, written: Any, is_stale: bool) -> Cell:
+    value, flaw = stored.value, ""
+    is_blank = value is None and stored.data_type == "n"  # and not a formula's empty text
+    if written.data_type == "f" and (is_blank or (is_stale and value == 0)):
+        value = written.value
+        flaw = "its formula was never computed; recalculate and save the file in a spreadsheet"
+    elif isinstance(value, date | time | timedelta):
+        flaw = f"{value} is a date or time; format the cell as text, and type it again"
+    elif isinstance(value, float):
+        value = f"{value:.15g}"  # all that a spreadsheet keeps
+    text = "" if value is None else " ".join(str(value).replace("_x000D_", " ").split())
+    return Cell(text, f"cell {written.coordinate}", written.row, flaw)
+
+
+def _grid(rows: list[tuple[Any, ...]], sheet: Any, is_stale: bool) -> Grid:
+    grid = [
+        [_cell(stored, sheet.cell(line, place), is_stale) for place, stored in enumerate(row, 1)]
+        for line, row in enumerate(rows, 1)
+    ]
+    for merged in sheet.merged_cells.ranges:
+        flaw = "they are merged; unmerge them, and give each face a cell"
+        is_number = sheet.cell(merged.min_row, merged.min_col).data_type != "s"
+        for line, cells in enumerate(grid[merged.min_row - 1 : merged.max_row], merged.min_row):
+            if is_number or line > merged.min_row:  # a word may span columns
+                cells += [Cell()] * (merged.min_col - len(cells))
+                text = cells[merged.min_col - 1].text
+                cells[merged.min_col - 1] = Cell(text, f"cells {merged}", line, flaw)
+    return grid
+
+
+def _has_dice(grid: Grid) -> bool:
+    cells = (cell for row in grid for cell in row if cell.text)
+    return sum(not cell.is_word or cell.is_spoilt or bool(die_in(cell.text)) for cell in cells) > 1
+
+
+def read(path: Path, layout: str | None, wanted: str | None, notes: list[str]) -> list[Die]:
+    from openpyxl import load_workbook
+
+    data = path.read_bytes()
+    with _opening():
+        results = load_workbook(BytesIO(data), read_only=True, data_only=True)
+        settings = ZipFile(BytesIO(data)).read("xl/workbook.xml")
+    # Writers that compute nothing store 0 and set this flag. openpyxl takes its absence for true.
+    is_stale = bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
+    titles = [sheet.title for sheet in results.worksheets]
+    if wanted is None:
+        sheets = [sheet for sheet in results.worksheets if sheet.sheet_state == "visible"]
+    else:  # as in Excel, case does not count
+        sheets = [sheet for sheet in results.worksheets if sheet.title.lower() == wanted.lower()]
+        if not sheets:
+            raise BadValueError(f"sheet must be one of {shown(titles)}, not {shown(wanted)}")
+    rows = {sheet.title: _stored_rows(sheet) for sheet in sheets}
+    with _opening():  # only a full load gives merged cells
+        formulas = load_workbook(BytesIO(data))
+    grids = {title: _grid(rows[title], formulas[title], is_stale) for title in rows}
+    found = [title for title in grids if _has_dice(grids[title])]
+    if len(found) > 1:
         raise BadValueError(
-            f"it has dice on several sheets ({', '.join(tables)}); save one as a file of its own"
+            f"it has dice on several sheets ({', '.join(map(repr, found))}): "
+            "pass sheet (--sheet on the command line)"
         )
-    for title, rows in (tables or sheets).items():
-        try:
-            return table.read(rows, layout)
-        except InputError as error:
-            raise BadValueError(f"sheet {title}, {error}") from None
-    return []
+    if (title := next(iter(found or grids), None)) is None:
+        return []
+    if wanted is None:
+        notes += [f"passed over the sheet {other!r}" for other in titles if other != title]
+    try:
+        return table.read(grids[title], layout, notes)
+    except InputError as error:
+        raise BadValueError(f"sheet {title}, {error}") from None
