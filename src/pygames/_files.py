@@ -29,8 +29,8 @@ def read_text(path: Path) -> str:
         raise BadValueError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB")
     import chardet
 
-    # DOS ends a file with Ctrl-Z, which would pass for a sign of binary data.
-    probe = data.replace(b"\x1a", b" ")
+    # DOS's closing Ctrl-Z and a terminal's Esc would pass for signs of binary data.
+    probe = data.translate(bytes.maketrans(b"\x1a\x1b", b"  "))
     found = chardet.detect(probe, include_encodings=ENCODINGS, max_bytes=MAX_TEXT_BYTES)
     try:
         text = data.decode(found["encoding"]) if found["encoding"] else None

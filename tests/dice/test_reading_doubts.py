@@ -71,6 +71,7 @@ def test_a_name_alone_drops_nothing(name, form):
         ("Red,2,4,9\nBlue,1,6,8\nTotal,,,30", "'Total'"),
         ("Red,2,4,9\nBlue,1,6,8\n\nYear,2024", "the text 'Year'"),
         ("die,side,value\nRed,1,2\nRed,2,4\nRed,3,9\nBlue,1,1\nBlue,2,6\nBlue,3,8", "'side'"),
+        ("Die,1,2,3\nRed,2,4,9\nBlue,1,6,8\nTotal,4,12,20", "'Total'"),
         ("My dice\nRed,2,4,9\nBlue,1,6,8", "the text 'My dice'"),
         ("Red,2,4,9\n#ff0000,3,5,7\nBlue,1,6,8", "the comment"),
         ('[{"name": "Red", "faces": [2,4,9], "weights": [1,1,2]}, {"Blue": [1,6,8]}]', "'weights'"),
@@ -108,12 +109,15 @@ def test_layout_settles_a_doubt(text, doubt):
     assert notes
 
 
-@pytest.mark.parametrize("corner", ["", "Die:", "Die #", "Die / Face", "__Name__", "Die (colour)"])
+@pytest.mark.parametrize(
+    "corner", ["", "Die:", "Die #", "Die / Face", "__Name__", "<b>Die</b>", "Die (colour)"]
+)
 def test_a_decorated_corner_starts_a_header(corner):
     assert read(f"{corner},1,2,3\nRed,2,4,9\nBlue,1,6,8") == ([RED, BLUE], "")
 
 
 def test_a_die_that_may_be_a_header_or_a_total_is_pointed_out():
+    assert "as a die; if they number the sides" in read("0,1,2\n2,4,9")[1]
     dices, notes = read("Kostka,1,2,3\nRed,2,4,9\nRazem,3,6,12")
     assert [die.name for die in dices] == ["Kostka", "Red", "Razem"]
     assert re.search(r"read 'Kostka'.* as a die.*\n.*read 'Razem'.* as a die", notes)
@@ -133,6 +137,7 @@ def test_names_are_spelt_one_way_and_keep_their_colons(form):
         ([date(2024, 1, 2), 2, 4], None, "cell A2: .* is a date"),
         (["Red", 2, date(2024, 1, 2)], None, "cell C2: .* is a date"),
         (["Red", 2, 4], "C2:D2", "cells C2:D2: they are merged"),
+        (["Red", 2, "4"], "C2:D2", "cells C2:D2: they are merged"),
         (["Red", 2, 4], "C1:C2", "cells C1:C2: they are merged"),
     ],
 )

@@ -34,7 +34,7 @@ NAMED_SIDE = "|".join(
 
 def says(cell: Cell, words: str) -> bool:
     """Whether a cell has these words and no others, whatever marks surround them."""
-    found = re.findall(r"[^\W_]+", cell.text.lower().replace("(s)", ""))
+    found = re.findall(r"[^\W_]+", re.sub(r"\(s\)|<[^<>]*>|&\w+;", " ", cell.text.lower()))
     return bool(found) and all(re.fullmatch(words, word) for word in found)
 
 

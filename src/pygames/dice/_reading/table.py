@@ -98,6 +98,10 @@ def _has_header(grid: Grid, notes: list[str]) -> bool:
     spans_table = labels.counts_up(rest) and len(values(rest)) >= len(values(grid[1][1:]))
     if corner.is_word and not die_in(corner.text) and (spans_table or labels.is_corner(corner)):
         notes.append(f"read {corner} as a die; if it numbers the sides, call it Side")
+    elif not corner.is_word and labels.counts_up(top) and len(values(top)) >= len(values(grid[1])):
+        notes.append(
+            f"read the numbers from {corner} as a die; if they number the sides, delete them"
+        )
     return False
 
 
@@ -110,14 +114,17 @@ def _sums_up(label: Cell, cells: list[Cell], before: Grid, is_total: bool) -> bo
     return labels.summarises(label, cells, transposed(before))
 
 
-def _without_summaries(body: Grid, settled: bool, notes: list[str]) -> Grid:
+def _without_summaries(header: list[Cell], body: Grid, settled: bool, notes: list[str]) -> Grid:
     kept: Grid = []
     for cells in body:
         label = filled(cells)[0]
         is_total = says(label, f"{labels.TOTAL}|{labels.MEAN}")
         if says(label, f"{labels.SUMMARY}|{labels.NOTE}") and is_text(cells):
             notes.append(f"passed over {label}, which has no faces")
-        elif says(label, labels.SUMMARY) and _sums_up(label, cells, kept, is_total):
+        elif says(label, labels.SUMMARY) and any(
+            _sums_up(label, cells, before, is_total)
+            for before in (kept, [header, *kept])[: 2 if values(header) else 1]  # as SUM(B:B) does
+        ):
             notes.append(f"passed over {label}, which sums up the dice before it")
         elif is_total and kept and not settled:
             raise label.error(
@@ -167,7 +174,7 @@ def read(grid: Grid, layout: str | None, notes: list[str], *, aligned: bool = Tr
     header = grid.pop(0) if _has_header(grid, notes) else []
     titles = [cell.text for cell in header]
     body = [cells for cells in grid if [cell.text for cell in cells] != titles]
-    if not (body := _without_summaries(body, settled, notes)):
+    if not (body := _without_summaries(header, body, settled, notes)):
         return []
     if header:
         name, sides = columns.under_header(header, body, settled, notes)

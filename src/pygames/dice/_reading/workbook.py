@@ -67,9 +67,11 @@ def _grid(rows: list[tuple[Any, ...]], sheet: Any, is_stale: bool) -> Grid:
     ]
     for merged in sheet.merged_cells.ranges:
         flaw = "they are merged; unmerge them, and give each face a cell"
-        is_number = sheet.cell(merged.min_row, merged.min_col).data_type != "s"
+        if (first := sheet.cell(merged.min_row, merged.min_col).value) is None:
+            continue
+        is_word = Cell(str(first)).is_word and not str(first).startswith("=")
         for line, cells in enumerate(grid[merged.min_row - 1 : merged.max_row], merged.min_row):
-            if is_number or line > merged.min_row:  # a word may span columns
+            if not is_word or line > merged.min_row:  # a word may span columns
                 cells += [Cell()] * (merged.min_col - len(cells))
                 text = cells[merged.min_col - 1].text
                 cells[merged.min_col - 1] = Cell(text, f"cells {merged}", line, flaw)
@@ -78,7 +80,7 @@ def _grid(rows: list[tuple[Any, ...]], sheet: Any, is_stale: bool) -> Grid:
 
 def _has_dice(grid: Grid) -> bool:
     cells = (cell for row in grid for cell in row if cell.text)
-    return sum(not cell.is_word or cell.is_spoilt or bool(die_in(cell.text)) for cell in cells) > 1
+    return sum(not cell.is_word or bool(die_in(cell.text)) for cell in cells) > 1
 
 
 def read(path: Path, layout: str | None, wanted: str | None, notes: list[str]) -> list[Die]:
@@ -87,7 +89,8 @@ def read(path: Path, layout: str | None, wanted: str | None, notes: list[str]) -
     data = path.read_bytes()
     with _opening():
         results = load_workbook(BytesIO(data), read_only=True, data_only=True)
-        settings = ZipFile(BytesIO(data)).read("xl/workbook.xml")
+        archive = ZipFile(BytesIO(data))
+        settings = b"".join(archive.read(part) for part in archive.namelist() if "workbook" in part)
     # Writers that compute nothing store 0 and set this flag. openpyxl takes its absence for true.
     is_stale = bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
     titles = [sheet.title for sheet in results.worksheets]
