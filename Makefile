@@ -53,7 +53,9 @@ $(VENV)/built: $(BUILD_INPUTS) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
-# Naming the installed package adds an extra without compiling the kernels again.
+# An extra is installed from its list, with the package's own needs so that they still hold.
+# Asking pip for this folder would compile again, and our name on PyPI is a stranger's package.
 $(VENV)/extra-%: $(VENV)/built
-	$(BIN)/python -m pip install --quiet "pygames[$*]"
+	$(BIN)/python -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; print(*project["dependencies"], *project["optional-dependencies"]["$*"], sep="\n")' >$@.txt
+	$(BIN)/python -m pip install --quiet --requirement $@.txt
 	@touch $@

@@ -17,7 +17,8 @@ def check_version(path: Path, version: int, known: int) -> None:
     if version > known:
         raise NewerFormatError(
             f"{path} has format version {version}, and this pygames reads up to {known}: "
-            "upgrade pygames to open it"
+            "to open it, upgrade with 'pip install .' in a newer source folder "
+            "(the pygames on PyPI is an unrelated project)"
         )
 
 

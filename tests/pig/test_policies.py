@@ -54,7 +54,7 @@ def test_format_1_still_opens():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "upgrade pygames"),
+        ({"version": 2}, "newer source folder"),
         ({"version": "1"}, "no valid format version"),
         ({"format": "other"}, "not a pygames-pig-policy file"),
         ({"weights": [1, 2]}, "damaged: weights must have shape"),

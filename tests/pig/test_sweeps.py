@@ -104,7 +104,7 @@ def test_the_whole_grid_is_checked_before_anything_is_written(grid, seeds, messa
             lambda path: (path.unlink(), execute(path, "CREATE TABLE runs (x)")),
             "not a pygames sweep",
         ),
-        (lambda path: execute(path, "PRAGMA user_version = 3"), "upgrade pygames"),
+        (lambda path: execute(path, "PRAGMA user_version = 3"), "newer source folder"),
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
     ],
 )
