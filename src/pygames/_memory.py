@@ -1,8 +1,6 @@
 """Refuses a job that this machine cannot hold, before the system would kill it."""
 
-import os
-from contextlib import suppress
-from pathlib import Path
+import math
 
 from pygames.errors import BadValueError
 
@@ -10,12 +8,11 @@ ALWAYS_FITS = 2**27
 
 
 def _capacity() -> float:
-    limits = [float("inf")]
-    with suppress(AttributeError, ValueError, OSError):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-    with suppress(ValueError, OSError):  # a container's own limit
-        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return min(limits)
+    """The tightest limit on this process's control group and those above it, or all the memory."""
+    import proclimits
+
+    budget = proclimits.get_memory_budget()
+    return budget.limit if budget else proclimits.get_machine_memory_bytes() or math.inf
 
 
 def check_fits(job: str, size: int) -> None:

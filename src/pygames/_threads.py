@@ -1,9 +1,11 @@
 """Python threads over kernels that release the GIL, and the means to stop them."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from queue import SimpleQueue
 
 from pygames._checks import Progress, whole
@@ -40,12 +42,19 @@ def stopped_by(stop: threading.Event) -> Iterator[None]:
         _this_thread.stop = None
 
 
+@cache  # reading it takes longer than a small job
+def _cpu_quota() -> int:
+    """The cores' worth of time that this process's control groups allow, rounded up."""
+    import proclimits
+
+    return math.ceil(proclimits.get_cpu_limit() or MAX_THREADS)
+
+
 def thread_count(threads: int | None, name: str = "threads") -> int:
     if threads is not None:
         return whole(name, threads, 1, MAX_THREADS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _cpu_quota())
 
 
 def _serve(inbox: _Inbox) -> None:

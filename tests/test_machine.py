@@ -1,0 +1,104 @@
+"""The limits of control groups, on made-up trees of their files."""
+
+import os
+import sys
+
+import proclimits
+import pytest
+
+from pygames import _threads, chopsticks
+from pygames._memory import check_fits
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="control groups are Linux's")
+
+GB = 10**9
+CORES = 16
+
+
+def v1_files(memory, cores):
+    return {
+        "memory.limit_in_bytes": memory or 2**63 - 4096,
+        "memory.usage_in_bytes": 4096,
+        "memory.stat": "total_inactive_file 0",
+        "cpu.cfs_quota_us": int(cores * 100_000) if cores else -1,
+        "cpu.cfs_period_us": 100_000,
+    }
+
+
+def v2_files(memory, cores):
+    return {
+        "cgroup.controllers": "cpu memory",
+        "memory.max": memory or "max",
+        "memory.current": 4096,
+        "memory.stat": "inactive_file 0",
+        "cpu.max": f"{int(cores * 100_000) if cores else 'max'} 100000",
+    }
+
+
+@pytest.fixture(params=["v1", "v2"])
+def confine(request, tmp_path, monkeypatch):
+    """On a machine of 64 GB, join a chain of groups, each a (memory, cores), outermost first."""
+    files, entry, kind = {
+        "v1": (v1_files, "4:cpu,memory:", "cgroup cgroup rw,cpu,memory"),
+        "v2": (v2_files, "0::", "cgroup2 cgroup2 rw"),
+    }[request.param]
+
+    def forget():
+        proclimits.clear_cache()
+        _threads._cpu_quota.cache_clear()
+
+    def confine(*groups):
+        root = tmp_path / "cgroup"
+        for depth, limits in enumerate(groups):
+            (folder := root.joinpath(*["job"] * depth)).mkdir()
+            for name, value in files(*limits).items():
+                (folder / name).write_text(f"{value}\n")
+        for name, text in {
+            "_PROC_SELF_CGROUP": f"{entry}/{'/'.join(['job'] * depth)}",
+            "_PROC_SELF_MOUNTINFO": f"30 20 0:30 / {root} rw - {kind}",
+            "_PROC_MEMINFO": f"MemTotal: {64 * GB // 1024} kB",
+            "_SYS_CPU_ONLINE": f"0-{CORES - 1}",
+        }.items():
+            (tmp_path / name).write_text(f"{text}\n")
+            monkeypatch.setattr(f"proclimits._cgroup.{name}", tmp_path / name)
+        monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(CORES))
+        forget()
+
+    yield confine
+    forget()
+
+
+FREE = (None, None)
+
+
+@pytest.mark.parametrize(
+    ("groups", "gigabytes", "threads"),
+    [
+        ([FREE, FREE], 64, CORES),
+        ([(2 * GB, 3)], 2, 3),
+        ([FREE, FREE, (2 * GB, 2.5)], 2, 3),
+        ([FREE, (2 * GB, 0.2), FREE], 2, 1),
+        ([FREE, (2 * GB, 8), (8 * GB, 4)], 2, 4),
+        ([FREE, (100 * GB, 100)], 64, CORES),
+    ],
+    ids=["none", "a container's", "its own", "a parent's", "the tightest", "past the machine"],
+)
+def test_the_limit_that_binds(confine, groups, gigabytes, threads):
+    confine(*groups)
+    check_fits("this job", gigabytes * GB)
+    with pytest.raises(ValueError, match=f"limit of {gigabytes}.0 GB"):
+        check_fits("this job", gigabytes * GB + 1)
+    assert _threads.thread_count(None) == threads
+    assert _threads.thread_count(40) == 40
+
+
+def test_affinity_binds_within_a_quota(confine, monkeypatch):
+    confine((None, 8))
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {0, 5})
+    assert _threads.thread_count(None) == 2
+
+
+def test_a_game_that_the_parent_group_would_kill_is_refused(confine):
+    confine(FREE, (GB // 5, None), FREE)
+    with pytest.raises(ValueError, match=r"limit of 0\.2 GB"):
+        chopsticks.solve(chopsticks.Rules(fingers=255))
