@@ -147,3 +147,9 @@ def test_the_keyboard_alone_is_enough(open_page):
     assert "The computer" in page.get_by_role("status").text_content()
     page.keyboard.press("u")
     assert position(page) == ((1, 1), (1, 1))
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(transfers=False), Rules(fingers=2, hands=4)])
+def test_the_page_states_its_own_rules(open_page, rules):
+    listed = open_page(rules).locator("#rules li").all_text_contents()
+    assert listed == rules.describe().splitlines()

@@ -1,11 +1,14 @@
 """The names of rules, and what is said of rules and moves, agree with the game."""
 
+import re
 from dataclasses import replace
+from itertools import combinations_with_replacement, product
 
 import pytest
 
 from pygames import chopsticks
-from pygames.chopsticks import Rules
+from pygames.chopsticks import Rules, Value
+from pygames.chopsticks._rules import SWITCHES
 
 
 @pytest.mark.parametrize("switch", ["misere", "suicide", "swaps", "sudden_death"])
@@ -22,3 +25,66 @@ def test_a_tap_names_the_hand_that_is_hit_first():
 def test_the_player_is_told_how_the_game_ends(run, rules, fate):
     said = run("chopsticks", "play", "--rules", rules).out
     assert f"no fingers left {fate}." in " ".join(said.split())
+
+
+def observed(rules):
+    """The sentences that the solver's own moves and values call for."""
+    solution, limit = chopsticks.solve(rules), rules.fingers
+    full = rules.start[0]
+    seen = set()
+    for side in combinations_with_replacement(range(limit), rules.hands):
+        for kind, one, two, new_one, new_two, *_ in solution._actions(
+            *solution._numbers((side, side))
+        ):
+            seen.add(kind := ("tap", "self tap", "split", "swap")[kind])
+            if kind == "split":
+                assert sorted([one, two]) != sorted([new_one, new_two])
+                assert (one + two - new_one - new_two) % limit == 0
+                seen.add("transfer" if one and two else "division")
+                seen.add("kills" if 0 in (new_one, new_two) else "spares")
+                seen.add("wraps" if new_one + new_two < one + two else "keeps")
+                continue
+            assert 0 not in (one, two)
+            if kind == "swap":
+                assert (new_one, new_two) == (two, one) != (one, two)
+            elif one + two > limit:
+                assert new_two in (0, one + two - limit)
+                seen.add("rolls over" if new_two else "cut off")
+            else:
+                assert new_two == (one + two) % limit
+    assert not {"rolls over", "cut off"} <= seen
+    assert "transfer" in seen or not {"kills", "wraps"} & seen
+    one_finger, none = ((0,) * (rules.hands - 1) + (last,) for last in (1, 0))
+    return {
+        "Tap a live hand of your opponent": "tap" in seen,
+        "another of your own": "self tap" in seen,
+        f"tapped hand that reaches {limit} counts on from 0": "rolls over" in seen,
+        f"tapped hand that reaches {limit} is dead": "rolls over" not in seen,
+        "Or split": "split" in seen,
+        "two of your hands, even if one is dead": {"transfer", "division"} <= seen,
+        "two of your live hands": "transfer" in seen and "division" not in seen,
+        "with a dead one, so that both live": "division" in seen and "transfer" not in seen,
+        "may leave a hand dead": "kills" in seen,
+        "may not leave a hand dead": "transfer" in seen and "kills" not in seen,
+        f"A share of {limit} or more counts on from 0": "wraps" in seen,
+        "Or swap two unequal live hands": "swap" in seen,
+        "at most one finger left": not solution.moves((one_finger, full)),
+        "no fingers left": bool(solution.moves((one_finger, full))),
+        "left wins": solution.value((none, full)) == Value.WIN,
+        "left loses": solution.value((none, full)) == Value.LOSS,
+    }
+
+
+@pytest.mark.parametrize("hands", [2, 3, 4])
+@pytest.mark.parametrize("fingers", [2, 3, 4, 5])
+def test_the_text_says_what_the_moves_allow_under_every_mix_of_rules(fingers, hands):
+    for switches in product([False, True], repeat=len(SWITCHES)):
+        rules = Rules(fingers=fingers, hands=hands, **dict(zip(SWITCHES, switches, strict=True)))
+        text, truth = rules.describe(), observed(rules)
+        assert {phrase: phrase in text for phrase in truth} == truth, rules
+        assert all(any(phrase in line for phrase in truth) for line in text.splitlines())
+
+
+def test_a_split_of_one_hand_is_not_said_to_kill(run):
+    flags = ("--rules", "cutoff", "--no-transfers", "--suicide")
+    assert not re.search(r"leave\s+a\s+hand\s+dead", run("chopsticks", "solve", *flags).out)

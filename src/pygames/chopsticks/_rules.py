@@ -164,32 +164,26 @@ class Rules:
         Returns
         -------
         str
-            A sentence a line.
+            A sentence a line. A switch that allows no move, under the other rules, is left out.
 
         Examples
         --------
         >>> print(Rules(transfers=False, divisions=False, rollover=False).describe())
-        Tap a hand of your opponent to add your hand's fingers to it.
-        A hand that reaches 5 is dead.
+        Tap a live hand of your opponent with one of yours, to add your hand's fingers to it.
+        A tapped hand that reaches 5 is dead.
         A player with no fingers left loses.
         """
         limit = self.fingers
-        beyond = f"counts on from 0, so exactly {limit} kills it" if self.rollover else "is dead"
+        can_pass = self.rollover and limit > 2
+        fate = f"counts on from 0, so exactly {limit} kills it" if can_pass else "is dead"
         own = ", or another of your own," if self.self_taps else ""
         lines = [
-            f"Tap a hand of your opponent{own} to add your hand's fingers to it.",
-            f"A hand that reaches {limit} {beyond}.",
+            f"Tap a live hand of your opponent{own} with one of yours, "
+            "to add your hand's fingers to it.",
+            f"A tapped hand that reaches {limit} {fate}.",
+            *_splits_in_words(self),
         ]
-        if self.transfers or self.divisions:
-            source = "two hands" if self.divisions else "two live hands"
-            source = source if self.transfers else "a live hand and a dead one"
-            lines.append(
-                f"Or split: share the fingers of {source} anew, "
-                f"which may {'' if self.suicide else 'not '}leave a hand dead."
-            )
-            if self.wrap_splits:
-                lines.append(f"A share of {limit} or more counts on from 0.")
-        if self.swaps:
+        if self.swaps and limit > 2:
             lines.append("Or swap two unequal live hands.")
         out = "at most one finger" if self.sudden_death else "no fingers"
         return "\n".join(
@@ -199,6 +193,24 @@ class Rules:
 
 SWITCHES = tuple(field.name for field in fields(Rules) if field.type is bool)
 ORIGINAL_RULES = Rules()
+
+
+def _splits_in_words(rules: Rules) -> list[str]:
+    # The smallest transfers are 1,1 into 0,0 by wrapping, 1,1 into 0,2, and 1,3 into 2,2.
+    least_fingers = (2 if rules.wrap_splits else 3) if rules.suicide else 4
+    transfers = rules.transfers and rules.fingers >= least_fingers
+    divisions = rules.divisions and rules.fingers >= 3
+    if not transfers:  # one hand's fingers are too few to wrap, and to keep them is no move
+        division = "Or split: share the fingers of a live hand with a dead one, so that both live."
+        return [division] if divisions else []
+    source = "two of your hands, even if one is dead," if divisions else "two of your live hands"
+    lines = [
+        f"Or split: share the fingers of {source} to make a different pair, "
+        f"which may {'' if rules.suicide else 'not '}leave a hand dead."
+    ]
+    if rules.wrap_splits:
+        lines.append(f"A share of {rules.fingers} or more counts on from 0.")
+    return lines
 
 
 def position_count(rules: Rules) -> int:
