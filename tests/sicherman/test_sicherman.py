@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pygames import dice, sicherman
 from pygames._core.sicherman import search as sicherman_search
 from pygames.sicherman._combine import Pool, combinations
+from pygames.sicherman._problem import OVERRUN
 
 D6 = range(1, 7)
 
@@ -70,7 +71,7 @@ def test_the_kernel_matches_exact_products(seed):
 
 
 @given(st.integers(0, 999), st.lists(st.integers(0, 1), min_size=1, max_size=4).map(sorted))
-def test_combining_matches_trying_every_pick_and_refuses_just_past_the_limit(seed, kinds):
+def test_combining_matches_trying_every_pick_and_refuses_just_past_the_overrun(seed, kinds):
     rng = np.random.default_rng(seed)
     both = [Pool(np.unique(rng.integers(0, 3, (6, 2)), axis=0)) for _ in range(2)]
     pools, everything = [both[kind] for kind in kinds], np.full(2, len(kinds), np.int64)
@@ -80,11 +81,11 @@ def test_combining_matches_trying_every_pick_and_refuses_just_past_the_limit(see
         if (order := list(zip(kinds, pick, strict=True))) == sorted(order)
         and (sum(both[kind].shares[number] for kind, number in order) == everything).all()
     ]
-    count, picks = combinations(pools, everything, len(expected), print)
+    count, picks = combinations(pools, everything, len(expected) / OVERRUN, print)
     assert (count, list(picks)) == (len(expected), expected)
     if len(expected) > 1:
         with pytest.raises(ValueError, match="solutions"):
-            combinations(pools, everything, len(expected) - 1, print)
+            combinations(pools, everything, (len(expected) - 1) / OVERRUN, print)
 
 
 def test_known_sets():
@@ -154,6 +155,28 @@ def test_z3_finds_the_same_list(sides, options):
 def test_a_time_out_is_an_error_and_not_a_short_list():
     with pytest.raises(TimeoutError, match="before the list was complete"):
         sicherman.solve(20, method="smt", timeout=0.01)
+
+
+def test_z3_reports_from_the_start_and_while_it_thinks():
+    class EnoughError(Exception):
+        pass
+
+    def listen(done, total):
+        heard.append((done, total))
+        if heard.count((0, None)) == 3 or heard.count((1, None)) == 3:
+            raise EnoughError
+
+    heard = []
+    with pytest.raises(EnoughError):
+        sicherman.solve(14, method="smt", on_progress=listen)
+    assert heard[:196] == [(done, 196) for done in range(196)]
+
+
+def test_the_timeout_covers_writing_the_formula():
+    heard = []
+    with pytest.raises(TimeoutError):
+        sicherman.solve(31, method="smt", timeout=0, on_progress=lambda *at: heard.append(at))
+    assert not heard
 
 
 def test_verify():

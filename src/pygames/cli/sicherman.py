@@ -91,7 +91,8 @@ def relabel(
         "max_face": max_face,
     }
     if smtlib:
-        formula = sicherman.smtlib(reference, **wanted)
+        with progress_bar("Writing the formula") as on_progress:
+            formula = sicherman.smtlib(reference, **wanted, on_progress=on_progress)
         with replacing(smtlib) as file:
             file.write(formula.encode())
     with progress_bar("Searching") as on_progress:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pygames._arrays import Ints
 from pygames._checks import Progress
-from pygames.sicherman._problem import too_large
+from pygames.sicherman._problem import OVERRUN, too_large
 
 MAX_STEPS = 2_000_000
 
@@ -50,7 +50,7 @@ def combinations(
     """How many sets there are, and each one's numbers. Dice from one pool come in one order only.
 
     Many paths leave the same things to share, and each such state is searched once. So the sets
-    are counted, and more than `limit` refused, long before they could be listed.
+    are counted, and an overrun of `limit` refused, long before they could be listed.
     """
     last, steps = len(pools) - 1, 0
 
@@ -78,7 +78,7 @@ def combinations(
                 onward = onward[bisect_left(onward, (number,)) :]
             if onward:
                 found.append(Choice(number, _ways(onward), onward))
-                if (ways := ways + found[-1].ways) > limit:
+                if (ways := ways + found[-1].ways) > OVERRUN * limit:
                     raise too_large("solutions", limit)
         return found
 

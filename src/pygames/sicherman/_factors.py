@@ -15,12 +15,9 @@ MAX_IRREGULAR_SPAN = 500  # factoring is one call that Ctrl-C cannot stop
 
 
 class Factor(NamedTuple):
-    powers: list[Any]  # of the irreducible polynomial, from 0 to how often it occurs
+    polynomial: Any  # irreducible
+    copies: int
     value: int  # at x = 1: what it multiplies a die's number of sides by
-
-    @property
-    def copies(self) -> int:
-        return len(self.powers) - 1
 
 
 def _irreducibles(faces: Faces, step: int) -> list[tuple[Any, int]]:
@@ -50,18 +47,21 @@ class Factored:
             for factor, times in _irreducibles(die, self.step):
                 copies[tuple(map(int, factor.coeffs()))] += times * repeats
         self.factors = [
-            Factor([fmpz_poly(list(terms)) ** power for power in range(times + 1)], sum(terms))
+            Factor(fmpz_poly(list(terms)), times, sum(terms))
             for terms, times in sorted(
                 copies.items(), key=lambda entry: (sum(entry[0]) == 1, entry[0])
             )
         ]
+        self._powers: list[dict[int, Any]] = [{} for _ in self.factors]  # high ones are vast
 
     def die(self, share: list[int], sides: int) -> Ints | None:
         """The faces, from 0, that these powers of the factors make; None if they make no die."""
         product = fmpz_poly([1])
-        for factor, power in zip(self.factors, share, strict=True):
+        for factor, known, power in zip(self.factors, self._powers, share, strict=True):
             if power:
-                product *= factor.powers[power]
+                if power not in known:
+                    known[power] = factor.polynomial**power
+                product *= known[power]
         counts = list(map(int, product.coeffs()))
         if min(counts) < 0:
             return None

@@ -13,6 +13,10 @@ from pygames.errors import BadValueError
 MAX_DICE = 30
 MAX_SIDES = 2_000
 MAX_FACE = 10**9
+MAX_SOLUTIONS = 1_000_000
+MAX_FACES_LISTED = 50_000_000
+# A search that was let in may pass a limit by this factor, since the forecast errs low.
+OVERRUN = 2
 
 Faces: TypeAlias = tuple[int, ...]
 DiceSet: TypeAlias = tuple[Faces, ...]
@@ -56,6 +60,10 @@ class Problem:
     def room_above(self) -> int:
         """How far their highest faces lie below `top_face`, in all."""
         return len(self.sides) * self.top_face - self.highest
+
+    @property
+    def most_solutions(self) -> int:
+        return min(MAX_SOLUTIONS, MAX_FACES_LISTED // sum(self.sides))
 
     def obstacle(self) -> str | None:
         """A simple reason why there is no solution, if there is one."""

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import chain, pairwise, permutations, product
 from typing import Any
@@ -15,9 +16,10 @@ from pygames.sicherman._problem import DiceSet, Problem, in_order
 
 MAX_OUTCOMES = 1_000
 MAX_DICE = 6
+HEARTBEAT_SECONDS = 0.1
 
 
-def _formula(problem: Problem) -> tuple[Any, list[list[Any]]]:
+def _formula(problem: Problem, on_progress: Progress) -> tuple[Any, list[list[Any]]]:
     """A solver that holds the constraints, and each die's faces as its variables."""
     outcomes = math.prod(problem.sides)
     if outcomes > MAX_OUTCOMES or len(problem.sides) > MAX_DICE:
@@ -46,7 +48,8 @@ def _formula(problem: Problem) -> tuple[Any, list[list[Any]]]:
     wanted = {int(total): count * outcomes // ways.total() for total, count in sorted(ways.items())}
     ranked = [total for total, count in wanted.items() for _ in range(count)]
     makers: dict[int, list[Any]] = {total: [] for total in wanted}
-    for places in product(*map(range, problem.sides)):
+    for done, places in enumerate(product(*map(range, problem.sides))):
+        on_progress(done, outcomes)
         # Faces ascend, so this outcome is at least so many others, and at most so many.
         least = ranked[math.prod(place + 1 for place in places) - 1]
         most = ranked[
@@ -67,35 +70,45 @@ def _formula(problem: Problem) -> tuple[Any, list[list[Any]]]:
     return solver, dice
 
 
-def smtlib(problem: Problem) -> str:
-    return str(_formula(problem)[0].to_smt2())
+def smtlib(problem: Problem, on_progress: Progress) -> str:
+    return str(_formula(problem, on_progress)[0].to_smt2())
 
 
-def _is_satisfiable(solver: Any, deadline: float) -> bool:
-    """Z3 works in another thread, so that this one can hear Ctrl-C."""
+def _unfinished(cause: str) -> TimeoutError:
+    return TimeoutError(
+        f"Z3 {cause} before the list was complete; raise timeout, or use the algebra method"
+    )
+
+
+def _is_satisfiable(solver: Any, heartbeat: Callable[[], object]) -> bool:
+    """Z3 works in another thread, so that this one can show life and hear Ctrl-C."""
+    heartbeat()
     with ThreadPoolExecutor(1) as pool:
         checking = pool.submit(solver.check)
         try:
-            wait([checking], max(0, deadline - time.monotonic()))
+            while not wait([checking], HEARTBEAT_SECONDS).done:
+                heartbeat()
         finally:
-            late = not checking.done()
             while not checking.done():
                 solver.interrupt()
                 wait([checking], 0.02)
-    if late or checking.result() == z3.unknown:
-        cause = "ran out of time" if late else f"gave up ({solver.reason_unknown()})"
-        raise TimeoutError(
-            f"Z3 {cause} before the list was complete; raise timeout, or use the algebra method"
-        )
+    if checking.result() == z3.unknown:
+        raise _unfinished(f"gave up ({solver.reason_unknown()})")
     return bool(checking.result() == z3.sat)
 
 
 def solve(problem: Problem, timeout: float, on_progress: Progress) -> list[DiceSet]:
     deadline = time.monotonic() + timeout
-    solver, dice = _formula(problem)
+
+    def report(done: int, total: int | None) -> None:
+        if time.monotonic() >= deadline:
+            raise _unfinished("ran out of time")
+        on_progress(done, total)
+
+    solver, dice = _formula(problem, report)
     solver.set(ctrl_c=False)
-    solutions = []
-    while _is_satisfiable(solver, deadline):
+    solutions: list[DiceSet] = []
+    while _is_satisfiable(solver, lambda: report(len(solutions), None)):
         model = solver.model()
         solution = [tuple(model.eval(face, True).as_long() for face in faces) for faces in dice]
         solutions.append(in_order(solution))
@@ -103,5 +116,4 @@ def solve(problem: Problem, timeout: float, on_progress: Progress) -> list[DiceS
             if tuple(map(len, mirror)) == problem.sides:
                 pairs = zip(chain(*dice), chain(*mirror), strict=True)
                 solver.add(z3.Or([face != value for face, value in pairs]))
-        on_progress(len(solutions), None)
     return sorted(solutions)

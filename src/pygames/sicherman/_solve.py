@@ -57,7 +57,8 @@ def solve(
         The seconds that "smt" may take.
     on_progress : callable, optional
         Called with ``(done, total)``, counting afresh in each stage: shares of the factors,
-        dice, steps in combining them, and sets. `total` is None where it is not known.
+        dice, steps in combining them, and sets. `total` is None where it is not known. "smt"
+        counts the outcomes put into the formula, then the sets found, ten times a second.
 
     Returns
     -------
@@ -122,7 +123,8 @@ def relabel(
         The seconds that "smt" may take.
     on_progress : callable, optional
         Called with ``(done, total)``, counting afresh in each stage: shares of the factors,
-        dice, steps in combining them, and sets. `total` is None where it is not known.
+        dice, steps in combining them, and sets. `total` is None where it is not known. "smt"
+        counts the outcomes put into the formula, then the sets found, ten times a second.
 
     Returns
     -------
@@ -194,6 +196,7 @@ def smtlib(
     sides: Iterable[int] | None = None,
     min_face: int = 1,
     max_face: int | None = None,
+    on_progress: Progress | None = None,
 ) -> str:
     """State the question of `relabel` in SMT-LIB 2, for any solver.
 
@@ -207,6 +210,8 @@ def smtlib(
         The lowest face allowed.
     max_face : int, optional
         The highest face allowed; by default, any.
+    on_progress : callable, optional
+        Called with ``(done, total)``, counting the outcomes put into the formula.
 
     Returns
     -------
@@ -230,7 +235,7 @@ def smtlib(
     asked = problem(dices, sides, min_face, max_face)
     from pygames.sicherman import _smt
 
-    return _smt.smtlib(asked)
+    return _smt.smtlib(asked, progress(on_progress))
 
 
 def verify(dices: Iterable[DieLike], reference: Iterable[DieLike]) -> bool:
