@@ -39,6 +39,7 @@ def prepared(sides, dice, into=None, min_face=1, max_face=None):
         (1024, {"min_face": -5}, "24,414 solutions"),
         (120, {"dice": 3}, "138,888 solutions"),
         (60, {"dice": 4}, "208,333 solutions"),
+        (1098, {"dice": 4}, "11,384 solutions"),
         (30, {"dice": 30}, "55,555 solutions"),
         (1999, {"dice": 30, "min_face": 0}, "833 solutions"),
     ],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pygames._arrays import Ints
 from pygames._checks import progress
@@ -25,6 +25,7 @@ SHARES_A_SLICE = 20_000
 SAMPLED_SETS = 200_000
 SIFTED_SETS = 3_000
 MULTIPLIED_SETS = 300
+CIRCLE_POINTS = 2048  # more than any factor has terms
 
 STANDARD_ERRORS = 3
 MARGIN = 0.9  # for a sample that happens to show no spread
@@ -90,6 +91,24 @@ def sample(sharing: Sharing, rng: Generator, shares: int = SAMPLED_SHARES) -> Sa
     return Sample(joined(left, right, pairs), Estimate(count, variance))
 
 
+def promising(problem: Problem, factored: Factored, shares: Shares) -> NDArray[np.bool_]:
+    """Spares multiplying out most shares that make no die, or none within the bounds.
+
+    On the unit circle, a polynomial with no negative coefficient is largest at 1.
+    """
+    values = [
+        np.fft.rfft([float(int(term)) for term in factor.polynomial.coeffs()], CIRCLE_POINTS)
+        for factor in factored.factors
+    ]
+    logs = np.log(np.abs(np.reshape(values, (-1, CIRCLE_POINTS // 2 + 1))).clip(1e-30))
+    rises = (logs - logs[:, :1]).astype(np.float32)
+    kept = in_bounds(problem, factored, shares)
+    for start in range(0, len(shares), 1024):
+        rows = slice(start, start + 1024)
+        kept[rows] &= (shares[rows].astype(np.float32) @ rises).max(axis=1) < 0.01
+    return kept
+
+
 def _placings(problem: Problem, factored: Factored, shares: Shares, sides: list[int]) -> Ints:
     """(2, dice): the least room below each die, and its shifts; 0 if the share makes no die."""
     shapes = list(map(factored.die, shares.tolist(), sides))
@@ -128,7 +147,8 @@ def sets(
     tries, picks = SAMPLED_SETS if len(others) > 1 else SIFTED_SETS, []
     for sides, dice in Counter(others).items():
         shares, out_of = samples[sides]
-        if not (usable := in_bounds(problem, factored, shares)).any():
+        shares = shares[rng.permutation(len(shares))[:ENOUGH_SURVIVORS]]
+        if not (usable := promising(problem, factored, shares)).any():
             return Estimate(0)
         count = count.times(out_of.times(_mean(usable)), dice)
         picks += [rng.choice(shares[usable], tries) for _ in range(dice)]
@@ -136,7 +156,9 @@ def sets(
 
     fitting = last.has_the_sides(picks[-1]) & in_bounds(problem, factored, picks[-1])
     rows = np.flatnonzero(fitting)[:SIFTED_SETS]
-    surviving = last.begins_as_a_die(picks[-1][rows])
+    surviving = last.begins_as_a_die(picks[-1][rows]) & promising(
+        problem, factored, picks[-1][rows]
+    )
     ways = []
     for row in rows[surviving][: min(MULTIPLIED_SETS, QUICK_FACES // 2 // sum(problem.sides))]:
         shares = np.array([pick[row] for pick in picks])

@@ -12,7 +12,7 @@ import numpy as np
 from pygames._arrays import Floats, Ints
 from pygames._checks import progress
 from pygames.sicherman import _estimates
-from pygames.sicherman._candidates import MAX_SHIFTED, SHIFTED, Candidates, everything, in_bounds
+from pygames.sicherman._candidates import MAX_SHIFTED, SHIFTED, Candidates, everything
 from pygames.sicherman._estimates import QUICK_FACES, QUICK_SHARES, SAMPLED_SHARES
 from pygames.sicherman._factors import Factored
 from pygames.sicherman._lower_bound import Kind, sets_at_least
@@ -39,9 +39,10 @@ def _central_dice(
         left = sharing.left[_nearest(sharing.left, centre[:cut], rows)]
         right = sharing.right[_nearest(sharing.right, centre[cut:-2], rows)]
         tried = joined(left, right, _estimates.some_survivors(sharing, left, right)[1])
-    tried = tried[in_bounds(problem, factored, tried)]
+    tried = tried[_nearest(tried, centre[:-2], _estimates.ENOUGH_SURVIVORS)]
+    tried = tried[_estimates.promising(problem, factored, tried)]
     shapes = min(most, QUICK_FACES // sharing.sides // len(set(problem.sides)))
-    tried = tried[_nearest(tried, centre[:-2], shapes)]
+    tried = tried[:shapes]
     shares = Candidates(problem, factored, sharing.sides, tried, _silent).shares
     return shares[_nearest(shares[:, :-1], centre[:-1], most)]
 
