@@ -80,6 +80,7 @@ def test_undamaged_input_is_read(name):
 
 
 @pytest.mark.parametrize("name", parsers())
+@pytest.mark.filterwarnings("ignore::pygames.pig.SweepWarning")
 @settings(max_examples=FUZZ_EXAMPLES)
 @given(st.randoms(use_true_random=True))
 def test_damaged_input(name, random):

@@ -3,17 +3,16 @@
 import json
 import os
 import resource
-import signal
-import socket
 import subprocess
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from distributed import Client, LocalCluster
 
 from pygames import pig
-from tests.pig.test_sweeps import execute, repeatable
+from pygames.plots import sweeps
+from tests.pig.test_sweep_formats import rewrite, twins_in_format_1
+from tests.pig.test_sweeps import repeatable
 from tests.support import COMMAND, interrupt, is_png, start, wait_until
 
 SWEEP = ("pig", "sweep", "grid.toml", "--out", "results.db")
@@ -59,7 +58,7 @@ def test_sweep_then_report(run):
 def test_the_report_says_when_versions_of_the_algorithm_are_ranked_apart(run):
     pig.sweep(GRID, 2, "results.db")
     assert "ranked apart" not in run("pig", "report", "results.db").out
-    execute("results.db", "UPDATE cells SET ga_version = 7")
+    rewrite("results.db", "UPDATE cells SET ga_version = 7")
     pig.sweep(GRID, 2, "results.db")
     assert "ranked apart" in run("pig", "report", "results.db").out
     report = run("pig", "report", "results.db", "--json").json
@@ -115,32 +114,33 @@ def test_a_full_disk_is_one_line_and_the_sweep_resumes():
     assert_resumes()
 
 
-def test_an_unreachable_scheduler_is_one_line(run):
+def test_both_commands_name_damage_and_the_sweep_mends_it(run):
+    write_grid(40)
+    run(*SWEEP)
+    os.truncate("results.db", Path("results.db").stat().st_size - 100)
+    report = run("pig", "report", "results.db", "--json", "--plot", "sweep.png")
+    assert report.json["damage"].startswith("results.db is damaged: its end is cut off")
+    assert 78 <= report.json["runs"] < 80
+    assert "runs from a damaged file" in run("pig", "report", "results.db").out
+    mending = run(*SWEEP, "--json")
+    assert mending.json["added"] == 80 - report.json["runs"]
+    for outcome in (report, mending):
+        assert outcome.err.startswith("Warning: results.db is damaged")
+        assert outcome.err.count("\n") == 1
+    after = run("pig", "report", "results.db", "--json")
+    assert (after.json["runs"], after.json["damage"], after.err) == (80, None, "")
+
+
+def test_settings_that_differ_print_apart(run):
+    twins_in_format_1("results.db")
+    words = run("pig", "report", "results.db").out.split()
+    assert {"0.3", "0.30000000000000004"} <= set(words)
+    axes = sweeps.report(pig.load_sweep("results.db")).axes[0]
+    ticks = {tick.get_text() for tick in (*axes.get_xticklabels(), *axes.get_yticklabels())}
+    assert {"0.3", "0.30000000000000004"} <= ticks
+
+
+@pytest.mark.parametrize("out", [":memory:", "n" * 250, "n" * 5000], ids=len)
+def test_an_impossible_results_file_is_one_line(run, out):
     write_grid(1)
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
-        assert "cannot reach a Dask scheduler" in run(*SWEEP, "--scheduler", address).error
-    assert not Path("results.db").exists()
-
-
-def test_a_cluster_that_loses_a_worker_gives_every_row_once(run):
-    def kill_a_worker(done, total):
-        if done and len(workers) == 2:
-            assert done < total
-            os.kill(workers.pop(), signal.SIGKILL)
-
-    with (
-        LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-        ) as cluster,
-        Client(cluster) as client,
-    ):
-        workers = list(client.run(os.getpid).values())
-        results = pig.sweep(GRID, 2000, "results.db", client=client, on_progress=kill_a_worker)
-        assert len(workers) == 1
-        write_grid(2010)
-        assert run(*SWEEP, "--scheduler", cluster.scheduler_address, "--json").json["added"] == 20
-    assert repeatable(results) == repeatable(pig.sweep(GRID, 2000, "threads.db"))
-    with pytest.raises(ConnectionError, match="scheduler is gone"):
-        pig.sweep(GRID, 1, "results.db", client=client)
+    assert out[:8] in run(*SWEEP[:-1], out).error

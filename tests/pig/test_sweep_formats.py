@@ -13,7 +13,7 @@ import pytest
 
 from pygames import pig
 from pygames.errors import BadValueError, NewerFormatError
-from pygames.pig._sweeps import formats, workers
+from pygames.pig._sweeps import formats, tables, workers
 from pygames.pig._sweeps.cell import FIELDS, Cell
 from tests.pig.test_sweeps import execute, repeatable
 from tests.support import DATA, python
@@ -28,6 +28,18 @@ def copy_of(version, to="results.db"):
 def query(path, statement):
     with closing(sqlite3.connect(path)) as database:
         return database.execute(statement).fetchall()
+
+
+def rewrite(path, statement):
+    """As a pygames would that had bred other runs."""
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute(statement)
+        if tables.version(database) > 1:
+            tables.write_checksums(database)
+
+
+def twins_in_format_1(path):
+    execute(copy_of(1, path), f"UPDATE cells SET mutation_rate = {0.1 + 0.2} WHERE units = 2")
 
 
 def runs_of(path):
@@ -77,9 +89,10 @@ def test_a_kept_file_opens_whole_and_unchanged(version):
     assert list(Path().iterdir()) == [path]
 
 
-def test_format_1_opens_in_a_read_only_folder():
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_opens_in_a_read_only_folder(version):
     with tempfile.TemporaryDirectory() as folder:  # pytest's own is closed to other users
-        path = copy_of(1, Path(folder, "old.db"))
+        path = copy_of(version, Path(folder, "old.db"))
         path.chmod(0o444)
         path.parent.chmod(0o555)
         printed = python(
@@ -159,15 +172,18 @@ def test_an_upgrade_survives_a_kill_after_each_of_its_statements():
     assert any(path.read_bytes() != original.read_bytes() for path in paths)
     unbroken = repeatable(pig.load_sweep(f"{len(killed) + 1}.db"))
     for path in paths:
-        assert runs_of(path) == runs_of(original)
-        assert path.read_bytes() == original.read_bytes()
+        runs = runs_of(path)
+        if query(path, "PRAGMA user_version") == [(1,)]:
+            assert (runs, path.read_bytes()) == (runs_of(original), original.read_bytes())
+        else:
+            assert runs > runs_of(original)
         assert repeatable(pig.sweep({**STORED_GRID, "units": 1}, [1], path)) == unbroken
 
 
 @pytest.mark.parametrize(("version", "table"), [(1, "sweep"), (2, "cells")])
 def test_runs_of_another_ga_version_open_and_are_bred_anew_beside_them(version, table):
     path = copy_of(version)
-    execute(path, f"UPDATE {table} SET ga_version = 99")
+    rewrite(path, f"UPDATE {table} SET ga_version = 99")
     before = runs_of(path)
     results = pig.sweep(STORED_GRID, [0, 7], path)
     assert before < runs_of(path)
@@ -181,7 +197,7 @@ def test_each_setting_has_its_own_ga_version():
 
 
 def test_a_worker_refuses_another_ga_version():
-    with pytest.raises(BadValueError, match="same pygames on every machine"):
+    with pytest.raises(BadValueError, match="on every machine from the source"):
         workers.run_batch([(Cell.of({})._replace(ga_version=99), 0)])
 
 
@@ -189,22 +205,16 @@ def test_a_worker_refuses_another_ga_version():
     "name", [c.name for c in formats.FIELDS_ADDED_IN_2 if c.name not in FIELDS]
 )
 def test_a_value_of_a_field_to_come_is_not_read_as_its_default(name):
-    execute(path := copy_of(2), f"UPDATE cells SET {name} = 5")
-    with pytest.raises(NewerFormatError, match=f"results.db has runs with {name}.*upgrade"):
+    rewrite(path := copy_of(2), f"UPDATE cells SET {name} = 5")
+    with pytest.raises(NewerFormatError, match=f"results.db has runs with {name}.*a later one"):
         pig.load_sweep(path)
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        "UPDATE runs SET weights = x'00'",
-        "UPDATE runs SET curve = x'00'",
-        "UPDATE runs SET fitness = 'low'",
-        "UPDATE cells SET faces = '[0,'",
-        "DELETE FROM sweep",
-    ],
-)
-def test_impossible_content_is_called_damage(damage):
-    execute(path := copy_of(1), damage)
-    with pytest.raises(BadValueError, match=r"results\.db is damaged"):
-        pig.load_sweep(path)
+def test_a_setting_stored_with_a_rounding_error_loads_and_is_resumed_as_it_is():
+    twins_in_format_1("results.db")
+    grid = {**STORED_GRID, "mutation_rate": 0.3}
+    assert pig.SweepGrid(grid, [0, 7]).run("results.db") == 0
+    columns = pig.sweep(grid, [1], "results.db").columns
+    assert columns["mutation_rate"].tolist() == 3 * [0.3] + 3 * [0.1 + 0.2]
+    run = pig.evolve(pig.Settings(**{**grid, "units": 2, "mutation_rate": 0.1 + 0.2}), rng=1)
+    assert run.best == pig.Perceptron(columns["weights"][4])

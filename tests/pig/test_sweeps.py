@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from scipy import stats
 
 from pygames import pig
 from pygames.errors import InputError
-from pygames.pig._sweeps import store
+from pygames.pig._sweeps import store, workers
 from pygames.pig._sweeps.cell import Cell
 from pygames.pig._sweeps.ranking import holm
 from tests.support import DATA, ROOT
@@ -72,6 +73,28 @@ def test_an_interruption_keeps_every_run_that_was_reported():
     assert len(pig.load_sweep("results.db")) == reported[0] < 800
 
 
+def test_a_rounding_error_makes_no_new_setting():
+    rates = [*np.arange(0.1, 0.35, 0.1), 0.3, 1 / 3]
+    assert 0.30000000000000004 in rates
+    assert len(pig.SweepGrid({"mutation_rate": rates}, 1)) == 4
+    for wanted in (rates[:3], rates):
+        results = pig.sweep({"mutation_rate": wanted, "generations": 9}, 1, "results.db")
+    assert results.columns["mutation_rate"].tolist() == [0.1, 0.2, 0.3, 1 / 3]
+    run = pig.evolve(pig.Settings(mutation_rate=0.3, generations=9), rng=0)
+    assert run.best == pig.Perceptron(results.columns["weights"][2])
+
+
+def test_no_run_is_charged_for_starting_up(monkeypatch):
+    def slow_at_first(settings, game, *rest, breed=workers.breed):
+        games.add(game)
+        return breed(settings, game, *rest)
+
+    games = set()
+    monkeypatch.setattr(workers, "breed", slow_at_first)
+    monkeypatch.setattr(workers, "time", SimpleNamespace(perf_counter=lambda: float(len(games))))
+    assert set(pig.sweep(GRID, 2, "results.db", workers=1).columns["seconds"]) == {0}
+
+
 def test_a_default_and_its_value_are_one_cell():
     assert len(pig.sweep({"parents": [None, 16], "generations": 2}, 1, "results.db")) == 1
 
@@ -104,8 +127,8 @@ def test_the_whole_grid_is_checked_before_anything_is_written(grid, seeds, messa
             lambda path: (path.unlink(), execute(path, "CREATE TABLE runs (x)")),
             "not a pygames sweep",
         ),
-        (lambda path: execute(path, "PRAGMA user_version = 3"), "newer source folder"),
-        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
+        (lambda path: execute(path, "PRAGMA user_version = 3"), "format version 3"),
+        (lambda path: path.write_bytes(path.read_bytes()[:50]), "damaged"),
     ],
 )
 def test_a_file_that_is_not_ours_to_write_is_left_untouched(prepare, message):

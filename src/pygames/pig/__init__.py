@@ -19,6 +19,7 @@ from pygames.pig._simulation import Simulation, simulate
 from pygames.pig._solitaire import SolitaireSolution, expected_turns, solve_solitaire
 from pygames.pig._solved import Choices, SolvedPolicy
 from pygames.pig._sweeps.grid import SweepGrid, sweep
+from pygames.pig._sweeps.notices import SweepWarning
 from pygames.pig._sweeps.results import SweepResults, load_sweep
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "SolvedPolicy",
     "SweepGrid",
     "SweepResults",
+    "SweepWarning",
     "best_response",
     "disadvantage",
     "duel",

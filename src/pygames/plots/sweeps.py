@@ -28,6 +28,12 @@ def _label(value: object) -> str:
     return format(value, "g" if isinstance(value, float) else "")
 
 
+def _setting(contest: Contest, name: str, value: object) -> str:
+    """In brief, or with all its digits if another of the setting's values would look the same."""
+    alike = {other for other in contest[name].tolist() if _label(other) == _label(value)}
+    return _label(value) if len(alike) == 1 else str(value)
+
+
 def _values(contest: Contest, names: list[str]) -> list[tuple[Any, ...]]:
     return list(zip(*(contest[name].tolist() for name in names), strict=True))
 
@@ -70,9 +76,8 @@ def _heat_map(figure: Figure, axes: Axes, contest: Contest) -> None:
         (axes.xaxis, axes.yaxis), (across, up), [*names, ""], strict=False
     ):
         step = 1 + len(ticks) // MOST_LABELS
-        axis.set_ticks(
-            range(0, len(ticks), step), [_label(tick).replace(",", ",\n") for tick in ticks[::step]]
-        )
+        labels = [_setting(contest, name, *tick) if tick else "" for tick in ticks[::step]]
+        axis.set_ticks(range(0, len(ticks), step), [text.replace(",", ",\n") for text in labels])
         axis.set_label_text(name)
     if max(grid.shape) <= MOST_LABELS // 2 + 2:
         for row, column in np.argwhere(~np.ma.getmaskarray(grid)):
@@ -106,7 +111,9 @@ def _bands(axes: Axes, results: pig.SweepResults, contest: Contest) -> None:
         low, middle, high = np.quantile(
             histories - standing["best"], [0.1, 0.5, 0.9], axis=0, method=method
         )
-        name = f"rank {rank + 1}: " + ", ".join(_label(standing[name]) for name in free)
+        name = f"rank {rank + 1}: " + ", ".join(
+            _setting(contest, name, standing[name]) for name in free
+        )
         evaluations = generations * standing["population"]
         axes.fill_between(evaluations, low, high, color=colour, alpha=0.2, linewidth=0)
         axes.plot(
@@ -135,6 +142,9 @@ def report(results: pig.SweepResults) -> Figure:
     for contest, left, right in zip(shown, panels[::2], panels[1::2], strict=True):
         _heat_map(figure, left, contest)
         _bands(right, results, contest)
+    notes = ["From a damaged file: runs may be missing"] if results.damage else []
     if len(shown) < len(groups):
-        figure.suptitle(f"The first {len(shown)} of {len(groups)} games and objectives")
+        notes.append(f"The first {len(shown)} of {len(groups)} games and objectives")
+    if notes:
+        figure.suptitle("\n".join(notes))
     return figure

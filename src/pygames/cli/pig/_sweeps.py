@@ -4,6 +4,8 @@ import math
 import shlex
 import sys
 import time
+import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, fields
@@ -30,6 +32,16 @@ Standing = dict[str, Any]  # a row of `SweepResults.ranking`
 
 
 @contextmanager
+def _warnings_as_lines() -> Iterator[None]:
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        print("Warning:", " ".join(str(message).split()), file=sys.stderr, flush=True)
+
+    with warnings.catch_warnings(action="always", category=pig.SweepWarning):
+        warnings.showwarning = show
+        yield
+
+
+@contextmanager
 def _connected(address: str | None) -> Iterator[Any]:
     if address is None:
         yield None
@@ -45,8 +57,6 @@ def _connected(address: str | None) -> Iterator[Any]:
             "give the address that `dask scheduler` printed"
         ) from None
     try:
-        if not client.nthreads():
-            print(f"Waiting for a worker to join: dask worker {address}", file=sys.stderr)
         yield client
     finally:
         client.close()
@@ -70,9 +80,9 @@ def sweep(
         raise BadValueError("give --workers or --scheduler, not both")
     wanted = pig.SweepGrid.load(grid)
     try:
-        with _connected(scheduler) as client, progress_bar("Runs") as on_progress:
+        with _warnings_as_lines(), _connected(scheduler) as client, progress_bar("Runs") as bar:
             started = time.perf_counter()
-            added = wanted.run(out, workers=workers, client=client, on_progress=on_progress)
+            added = wanted.run(out, workers=workers, client=client, on_progress=bar)
             seconds = time.perf_counter() - started
     except KeyboardInterrupt:
         if sys.stderr.isatty():
@@ -128,11 +138,17 @@ def _typed(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def _cells(standing: Standing, varied: list[str], is_first: bool) -> list[str]:
+def _told_apart(values: set[Any]) -> dict[Any, str]:
+    """Each value in brief, or with all its digits where two would print alike."""
+    uses = Counter(map(_typed, values))
+    return {value: _typed(value) if uses[_typed(value)] == 1 else repr(value) for value in values}
+
+
+def _cells(standing: Standing, labels: dict[str, dict[Any, str]], is_first: bool) -> list[str]:
     reached, p_value = standing["reach_best"], standing["p_value"]
     margin = f"{standing['margin']:.2g}" if reached < 1 else "0"
     return [
-        *(_typed(standing[name]) for name in varied),
+        *(label[standing[name]] for name, label in labels.items()),
         f"{standing['runs']:,}",
         f"{standing['mean']:.6f}",
         margin if standing["runs"] > 1 else "-",
@@ -158,9 +174,10 @@ def _print_contest(contest: list[Standing], top: int) -> None:
     names = [
         HEADINGS.get(name, name.replace("mutation_", "mut._").replace("_", "\n")) for name in varied
     ]
+    labels = {name: _told_apart({standing[name] for standing in contest}) for name in varied}
     print_table(
         [*names, "runs", "mean\nfitness", "± 95%", "reach\nbest", "evals\nto best", "p"],
-        (_cells(standing, varied, standing is first) for standing in contest[:top]),
+        (_cells(standing, labels, standing is first) for standing in contest[:top]),
         labels=0,
     )
     if (hidden := len(contest) - top) > 0:
@@ -202,7 +219,8 @@ def report(
     json: Json = False,
 ) -> None:
     """Rank the settings of a sweep, finished or still running."""
-    results = pig.load_sweep(path)
+    with _warnings_as_lines():
+        results = pig.load_sweep(path)
     if any(output and output.exists() and output.samefile(path) for output in (csv, plot)):
         raise BadValueError(f"--csv and --plot must not overwrite the results in {path}")
     ranked = _contests(results)
@@ -216,12 +234,16 @@ def report(
         save_figure(sweeps.report(results), plot)
     if json:
         print_json(
-            runs=len(results), ga_version=results.ga_version, groups=list(map(_as_json, ranked))
+            runs=len(results),
+            ga_version=results.ga_version,
+            groups=list(map(_as_json, ranked)),
+            damage=results.damage,
         )
         return
     for contest in ranked:
         _print_contest(contest, top)
-    print(f"{counted(len(results), 'run')}.", end=" " if ranked else "\n")
+    source = " from a damaged file" if results.damage else ""
+    print(f"{counted(len(results), 'run')}{source}.", end=" " if ranked else "\n")
     if ranked:
         print("Lower is better.\nEvals: the median, among runs that reached the best.")
         print("p: a sign test against the first row, paired by seed, with Holm's correction.")

@@ -1,8 +1,9 @@
 """One point of a grid, and its row in a results file."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from pygames._checks import shown, whole
@@ -11,6 +12,7 @@ from pygames.pig._evolution import ga_version
 from pygames.pig._game import Game
 from pygames.pig._settings import Settings, settled
 from pygames.pig._sweeps.formats import CELLS, Column
+from pygames.pig._sweeps.notices import SAME_SOURCE
 
 SETTINGS_FIELDS = tuple(field.name for field in fields(Settings))
 GAME_FIELDS = tuple(field.name for field in fields(Game))
@@ -44,9 +46,20 @@ class Cell(NamedTuple):
             if not is_known and values[column.name] != column.implied:
                 raise NewerFormatError(
                     f"has runs with {column.name} {shown(values[column.name])}, which this "
-                    "pygames does not know: upgrade pygames to open it"
+                    "pygames does not know: it needs a later one, "
+                    f"{SAME_SOURCE}"
                 )
         return cls.of(values)._replace(ga_version=version)
+
+    def rounded(self) -> "Cell":
+        """With 0.3 for 0.30000000000000004. A number that is near no short decimal stays."""
+        changed: dict[str, Any] = {}
+        for name in SETTINGS_FIELDS:
+            if isinstance(value := getattr(self.settings, name), float):
+                decimal = float(f"{value:.9g}")
+                if decimal != value and math.isclose(decimal, value, rel_tol=1e-13):
+                    changed[name] = decimal
+        return self._replace(settings=replace(self.settings, **changed)) if changed else self
 
     def values(self) -> dict[str, Any]:
         return {

@@ -82,6 +82,7 @@ _CREATE_RUNS = """CREATE TABLE runs (
     curve BLOB NOT NULL, package_version TEXT NOT NULL,
     PRIMARY KEY (cell, seed)
 ) WITHOUT ROWID"""
+_ADD_CHECKSUM = "ALTER TABLE runs ADD COLUMN checksum INTEGER"
 
 # For each version, the statements that make it the current one. An empty file has version 0.
 UPGRADES = {
@@ -89,6 +90,7 @@ UPGRADES = {
         f"PRAGMA application_id = {APPLICATION_ID}",
         *_CREATE_CELLS,
         _CREATE_RUNS,
+        _ADD_CHECKSUM,
         f"PRAGMA user_version = {FORMAT_VERSION}",
     ),
     # SQLite cannot alter a UNIQUE constraint, so the cells move out and back. The runs stay put.
@@ -99,6 +101,7 @@ UPGRADES = {
         "INSERT INTO cells SELECT * FROM moving_cells",
         "DROP TABLE moving_cells",
         "DROP TABLE sweep",
+        _ADD_CHECKSUM,
         f"PRAGMA user_version = {FORMAT_VERSION}",
     ),
     2: (),

@@ -60,7 +60,7 @@ def _checked(
         )
 
     points = (dict(zip(axes, point, strict=True)) for point in itertools.product(*axes.values()))
-    cells = list(dict.fromkeys(map(Cell.of, points)))
+    cells = list({cell.rounded(): cell for cell in map(Cell.of, points)}.values())
     for settings, game, _ in cells:
         check_size(settings.objective, game, settings.features)
     return cells, numbers
@@ -183,13 +183,19 @@ class SweepGrid:
         Raises
         ------
         ValueError
-            If the file is no sweep's, is damaged, needs a later pygames or is in use by another
-            sweep; if both `workers` and `client` are given; or if a cluster's worker has another
-            version of the algorithm.
+            If the file is no sweep's, is damaged past mending, needs a later pygames or is in use
+            by another sweep; if `path` is too long, or ":memory:"; if both `workers` and `client`
+            are given; or if a cluster's scheduler, or every worker, lacks this pygames.
         TypeError
             If an argument has the wrong type.
         OSError
             If the file cannot be written, or the cluster is lost. The stored runs are kept.
+
+        Warns
+        -----
+        SweepWarning
+            While it waits for a worker or a lock, if it passes over a worker, and if it rebuilds a
+            damaged file, whose lost runs it repeats.
 
         Examples
         --------
@@ -243,6 +249,12 @@ def sweep(
         If an argument or a value has the wrong type.
     OSError
         If the file cannot be written, or the cluster is lost. The stored runs are kept.
+
+    Warns
+    -----
+    SweepWarning
+        While it waits for a worker or a lock, if it passes over a worker, and if it rebuilds a
+        damaged file, whose lost runs it repeats.
 
     Examples
     --------

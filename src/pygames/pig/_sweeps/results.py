@@ -1,6 +1,5 @@
 """A results file as columns."""
 
-import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pygames._arrays import Floats, Ints, frozen
-from pygames._checks import PathLike, file_path, shown, whole
-from pygames.errors import BadValueError
+from pygames._checks import PathLike, file_path, whole
 from pygames.pig._settings import Settings
 from pygames.pig._sweeps import formats, store
 from pygames.pig._sweeps.cell import FIELDS, Cell
+from pygames.pig._sweeps.notices import warn
 from pygames.pig._sweeps.ranking import Standing, standings
+from pygames.pig._sweeps.runs import CURVE, WEIGHT, Run
+from pygames.pig._sweeps.tables import Contents
 
 _RUN = np.dtype(
     [
@@ -27,7 +28,6 @@ _RUN = np.dtype(
         ("curve", object),
     ]
 )
-_STORED_TYPES = (int, float, bytes, int, int, float, bytes)
 _ARRAY_TYPES = {"INTEGER": np.int64, "REAL": np.float64, "TEXT": object}
 
 
@@ -45,6 +45,8 @@ class SweepResults:
         ga_version, the version of the algorithm that bred the run.
     ga_version : int or None
         The highest version of the algorithm in the file; None if it holds no setting yet.
+    damage : str or None
+        What is wrong with the file, if anything. The columns then hold only its sound runs.
 
     Examples
     --------
@@ -57,6 +59,7 @@ class SweepResults:
     ga_version: int | None
     _cells: dict[Cell, slice] = field(repr=False)
     _curves: NDArray[np.object_] = field(repr=False)
+    damage: str | None = None
 
     def __len__(self) -> int:
         return len(self._curves)
@@ -80,7 +83,7 @@ class SweepResults:
         Raises
         ------
         ValueError
-            If there is no such row, or its stored history is damaged.
+            If there is no such row.
         TypeError
             If `row` is not a number.
 
@@ -124,11 +127,6 @@ class SweepResults:
             first_row
                 Where the setting's runs start in `columns`.
 
-        Raises
-        ------
-        ValueError
-            If a stored history is damaged.
-
         Notes
         -----
         `p_value` is from the exact two-sided sign test on runs paired by seed, ties left out,
@@ -154,16 +152,8 @@ class SweepResults:
         return int((generations[np.argmax(best <= fitness)] + 1) * self.columns["population"][row])
 
     def _improvements(self, row: int) -> tuple[Ints, Floats]:
-        curve = np.frombuffer(self._curves[row], store.CURVE)
-        generations = curve["generation"].astype(np.int64)
-        ends = np.append(generations[1:], self.columns["generations"][row])
-        if (
-            generations[0]
-            or (ends <= generations).any()
-            or curve["best"][-1] != self.columns["fitness"][row]
-        ):
-            raise BadValueError(f"the results file is damaged: run {row} has an impossible history")
-        return generations, curve["best"]
+        curve = np.frombuffer(self._curves[row], CURVE)
+        return curve["generation"].astype(np.int64), curve["best"]
 
 
 def _cell_columns(cells: Iterable[Cell]) -> dict[str, NDArray[Any]]:
@@ -178,27 +168,16 @@ def _cell_columns(cells: Iterable[Cell]) -> dict[str, NDArray[Any]]:
     }
 
 
-def _record(run: store.Run, settings: Settings) -> tuple[object, ...]:
-    shape = settings.units, len(settings.features) + 1
-    if not (
-        all(map(isinstance, run, _STORED_TYPES))
-        and run.fitness >= 0
-        and len(run.weights) == shape[0] * shape[1] * store.WEIGHT.itemsize
-        and run.curve
-        and len(run.curve) % store.CURVE.itemsize == 0
-    ):
-        raise BadValueError(f"the run with seed {shown(run.seed)} has no result")
-    rows = np.frombuffer(run.weights, store.WEIGHT).reshape(shape).tolist()
+def _record(run: Run, settings: Settings) -> tuple[object, ...]:
+    rows = np.frombuffer(run.weights, WEIGHT).reshape(settings.units, -1).tolist()
     weights = tuple(rows[0]) if settings.units == 1 else tuple(map(tuple, rows))
     return run.seed, run.fitness, weights, run.evaluations, run.cache_hits, run.seconds, run.curve
 
 
-def _read(database: sqlite3.Connection) -> dict[Cell, NDArray[Any]]:
+def _read(contents: Contents) -> dict[Cell, NDArray[Any]]:
     return {
-        cell: np.fromiter(
-            (_record(run, cell.settings) for run in store.read_runs(database, number)), _RUN
-        )
-        for number, cell in store.read_cells(database).items()
+        cell: np.fromiter((_record(run, cell.settings) for run in runs), _RUN)
+        for cell, runs in contents
     }
 
 
@@ -213,16 +192,21 @@ def load_sweep(path: PathLike) -> SweepResults:
     Returns
     -------
     SweepResults
-        Every run in the file.
+        Every sound run in the file.
 
     Raises
     ------
     ValueError
-        If the file is no sweep's, is damaged, or needs a later pygames.
+        If the file is no sweep's, is damaged past mending, or needs a later pygames.
     TypeError
         If `path` is not a path.
     OSError
         If the file cannot be read.
+
+    Warns
+    -----
+    SweepWarning
+        If the file is damaged; the result's `damage` says the same.
 
     Examples
     --------
@@ -231,7 +215,9 @@ def load_sweep(path: PathLike) -> SweepResults:
     3
     """
     with store.opened(file_path("path", path)) as file:
-        by_cell = file.transact(_read)
+        by_cell, damage = file.read(_read)
+    if damage:
+        warn(f"{damage}, and only those are used. Run the sweep again to mend it")
 
     counts = [len(runs) for runs in by_cell.values()]
     of_cells = {name: column.repeat(counts) for name, column in _cell_columns(by_cell).items()}
@@ -250,4 +236,4 @@ def load_sweep(path: PathLike) -> SweepResults:
         if count
     }
     ga_version = max((cell.ga_version for cell in by_cell), default=None)
-    return SweepResults(columns, ga_version, cells, curves)
+    return SweepResults(columns, ga_version, cells, curves, damage)

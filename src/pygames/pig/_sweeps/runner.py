@@ -1,9 +1,11 @@
 """Hands out the missing runs of a sweep, and stores what comes back."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +14,13 @@ from pygames._threads import thread_count
 from pygames.errors import BadValueError
 from pygames.pig._evolution import estimated_seconds
 from pygames.pig._sweeps.cell import Cell
-from pygames.pig._sweeps.store import Finished, Store, opened_alone
-from pygames.pig._sweeps.workers import Batch, Cluster, Threads, Workers
+from pygames.pig._sweeps.cluster import Cluster
+from pygames.pig._sweeps.runs import Finished
+from pygames.pig._sweeps.store import Store, opened_alone
+from pygames.pig._sweeps.workers import Batch, Threads, Workers
 
 COMMIT_SECONDS = 1.0
+POLL_SECONDS = 0.25
 BATCHES_A_WORKER = 3
 MAX_ATTEMPTS = 5
 
@@ -34,8 +39,13 @@ def complete(
     report = progress(on_progress)
     pool: Workers = Threads(thread_count(workers, "workers")) if client is None else Cluster(client)
     with closing(pool), opened_alone(path) as store:
-        ids = dict(zip(cells, store.ids(cells), strict=True))
-        missing = {cell: sum(1 for _ in store.missing(ids[cell], seeds)) for cell in cells}
+        ids = store.cell_ids()
+        cells = _as_stored(cells, ids)
+        missing = {cell: sum(1 for _ in store.missing(ids.get(cell), seeds)) for cell in cells}
+        added, total = sum(missing.values()), len(cells) * len(seeds)
+        if not added:
+            report(total, total)
+            return 0
         seconds = sum(
             count * estimated_seconds(cell.settings, cell.game) for cell, count in missing.items()
         )
@@ -43,13 +53,18 @@ def complete(
             (cell, seed)
             for cell in cells
             if missing[cell]
-            for seed in store.missing(ids[cell], seeds)
+            for seed in store.missing(ids.get(cell), seeds)
         )
         # A short sweep gets small batches, so that the workers finish together.
-        batches = _batches(jobs, min(pool.batch_seconds, seconds / pool.count() / 20))
-        added, total = sum(missing.values()), len(cells) * len(seeds)
+        batches = _batches(jobs, min(pool.batch_seconds, seconds / max(1, pool.count()) / 20))
         _collect(_results(pool, batches), store, total - added, total, report)
     return added
+
+
+def _as_stored(cells: Iterable[Cell], stored: Collection[Cell]) -> list[Cell]:
+    """A new cell is rounded. One that the file holds, however it is rounded there, is resumed."""
+    twins = {cell.rounded(): cell for cell in stored}
+    return [cell if cell in stored else twins.get(cell.rounded(), cell.rounded()) for cell in cells]
 
 
 def _batches(jobs: Iterable[tuple[Cell, int]], seconds: float) -> Iterator[Batch]:
@@ -70,15 +85,22 @@ def _batches(jobs: Iterable[tuple[Cell, int]], seconds: float) -> Iterator[Batch
 def _results(pool: Workers, batches: Iterator[Batch]) -> Iterator[Finished]:
     """Each batch's runs as it ends, and an empty list now and then while none does."""
     flying: dict[Future[Finished], tuple[Batch, int]] = {}
+    unsent: deque[tuple[Batch, int]] = deque()
     room, counted_at = 0, -COMMIT_SECONDS
     while True:
         if not room or time.monotonic() - counted_at > COMMIT_SECONDS:  # workers come and go
             room, counted_at = BATCHES_A_WORKER * pool.count(), time.monotonic()
-        while len(flying) < room and (batch := next(batches, None)):
-            flying[pool.submit(batch)] = batch, 1
-        if not flying:
+        # One batch more than there is room for, to tell a wait for workers from the end.
+        wanted = max(0, room + 1 - len(flying) - len(unsent))
+        unsent.extend((batch, 1) for batch in islice(batches, wanted))
+        while unsent and len(flying) < room:
+            batch, attempt = unsent.popleft()
+            flying[pool.submit(batch)] = batch, attempt
+        if not flying and not unsent:
             return
-        ended, _ = wait(flying, timeout=0.25, return_when=FIRST_COMPLETED)
+        if not flying:
+            time.sleep(POLL_SECONDS)
+        ended, _ = wait(flying, timeout=POLL_SECONDS, return_when=FIRST_COMPLETED)
         if not ended:
             yield []
         for future in ended:
@@ -86,7 +108,7 @@ def _results(pool: Workers, batches: Iterator[Batch]) -> Iterator[Finished]:
             if not pool.lost(future):
                 yield future.result()
             elif attempt < MAX_ATTEMPTS:
-                flying[pool.submit(batch)] = batch, attempt + 1
+                unsent.append((batch, attempt + 1))
             else:
                 raise ConnectionError(
                     f"the cluster lost the same runs {attempt} times: see the workers' logs, "

@@ -1,211 +1,190 @@
-"""Reads and writes a results file, whose tables are in formats.py."""
+"""An open results file: its transactions, its log, and what is done about damage."""
 
 import sqlite3
-import threading
-import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from itertools import groupby
-from operator import itemgetter
+from functools import partial
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-import numpy as np
-
-from pygames._files import check_version
 from pygames.errors import BadValueError, InputError, NewerFormatError
-from pygames.pig._sweeps import formats
+from pygames.files import replacing
+from pygames.pig._sweeps import file, tables
 from pygames.pig._sweeps.cell import Cell
+from pygames.pig._sweeps.file import BUSY_SECONDS, DamageError
+from pygames.pig._sweeps.notices import warn
+from pygames.pig._sweeps.pages import page_size
+from pygames.pig._sweeps.runs import Finished
+from pygames.pig._sweeps.salvage import salvage
 
 T = TypeVar("T")
 
-BUSY_SECONDS = 600
 SEEDS_A_QUERY = 4096
-
-CURVE = np.dtype([("generation", "<u4"), ("best", "<f8")])
-WEIGHT = np.dtype("<f8")
-
-# Closing any handle on a file drops all of the process's POSIX locks on it, so no thread may
-# read the header while another is inside a transaction.
-_one_at_a_time = threading.RLock()
-
-
-class Run(NamedTuple):
-    """A row of the runs table, less its cell."""
-
-    seed: int
-    fitness: float
-    weights: bytes
-    evaluations: int
-    cache_hits: int
-    seconds: float
-    curve: bytes
-    package_version: str
-
-
-Finished = list[tuple[Cell, Run]]
-
-
-def check_format(path: Path) -> None:
-    """Refuse another program's file by its header, since SQLite may alter a file that it opens."""
-    with _one_at_a_time, path.open("rb") as file:
-        header = file.read(100)
-    if not header:
-        return
-    if (
-        not header.startswith(b"SQLite format 3\0")
-        or int.from_bytes(header[68:72]) != formats.APPLICATION_ID
-    ):
-        raise BadValueError(f"{path} is not a pygames sweep file; it was left untouched")
-    check_version(path, int.from_bytes(header[60:64]), formats.FORMAT_VERSION)
+RUNS_NAMED = 3
+CUT_OFF = "its end is cut off"
 
 
 class Store:
-    """An open results file. Every transaction is short, so readers and the writer take turns."""
-
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self._path, self._connection = path, connection
+        self._has_written = False
 
-    def transact(
-        self, action: Callable[[sqlite3.Connection], T], patience: float = BUSY_SECONDS
+    def _transact(
+        self,
+        action: Callable[[sqlite3.Connection], T],
+        patience: float = BUSY_SECONDS,
+        begin: str = "BEGIN",
     ) -> T:
-        # SQLite's own wait for a lock is deaf to Ctrl-C, so it is kept short and repeated.
-        deadline = time.monotonic() + patience
-        while True:
-            try:
-                with _one_at_a_time, self._connection:
-                    self._connection.execute("BEGIN")
+        def transaction() -> T:
+            with self._connection:
+                self._connection.execute(begin)
+                try:
                     return action(self._connection)
-            except sqlite3.DatabaseError as error:
-                code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
-                if code == sqlite3.SQLITE_BUSY and time.monotonic() < deadline:
-                    continue
-                if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
-                    raise BadValueError(f"{self._path} is damaged: {error!s:.200}") from None
-                raise OSError(f"{self._path}: {error}; the runs already stored are kept") from None
-            except NewerFormatError as error:
-                raise NewerFormatError(f"{self._path} {error}") from None
-            except (InputError, UnicodeDecodeError) as error:  # SQLite quotes a damaged schema
-                raise BadValueError(f"{self._path} is damaged: {error!s:.200}") from None
+                except NewerFormatError as error:
+                    raise NewerFormatError(f"{self._path} {error}") from None
+                except InputError as error:
+                    raise file.damaged(self._path, error) from None
 
-    def ids(self, cells: Sequence[Cell]) -> list[int | None]:
-        """The id of each cell, or None for one that the file lacks."""
-        return self.transact(lambda database: [_find(database, cell) for cell in cells])
+        return file.attempt(self._path, transaction, patience)
+
+    def _pragma(self, text: str, patience: float = BUSY_SECONDS) -> tuple[object, ...]:
+        """One that cannot run in a transaction."""
+        return file.attempt(
+            self._path,
+            lambda: tuple(self._connection.execute(f"PRAGMA {text}").fetchone() or ()),
+            patience,
+        )
+
+    def _read_whole(self, take: Callable[[tables.Contents], T]) -> T:
+        def read(database: sqlite3.Connection) -> T:
+            taken = take(tables.contents(database))
+            (page,) = database.execute("PRAGMA page_size").fetchone()
+            if file.ends_within_a_page(self._path, page):
+                raise BadValueError(CUT_OFF)
+            return taken
+
+        self._pragma("cache_size = -512")
+        return self._transact(read)
+
+    def read(self, take: Callable[[tables.Contents], T]) -> tuple[T, str | None]:
+        """What `take` makes of the sound runs, and the damage, if there is any."""
+        try:
+            return self._read_whole(take), None
+        except DamageError as error:
+            with self._salvaged(error) as (sound, _, damage):
+                return take(tables.contents(sound)), damage
+
+    def prepare(self) -> None:
+        """Set up an empty file, and rebuild a damaged one from its sound runs."""
+        try:
+            self._read_whole(lambda cells: deque((run for _, runs in cells for run in runs), 0))
+        except DamageError as error:
+            with self._salvaged(error) as (sound, image, damage):
+                aside = self._set_aside(image)
+                file.attempt(self._path, lambda: sound.backup(self._connection, progress=_if_busy))
+            self._pragma("writable_schema = RESET")
+            self._start_log()
+            warn(
+                f"{damage}. It was rebuilt from those, and what the grid now lacks is run again; "
+                f"the damaged file is kept as {aside.name}"
+            )
+        if self._transact(tables.is_empty):
+            self._transact(tables.upgrade, begin="BEGIN IMMEDIATE")
+            self._start_log()
+
+    @contextmanager
+    def _salvaged(self, error: DamageError) -> Iterator[tuple[sqlite3.Connection, bytes, str]]:
+        """A temporary database of the sound runs, the file's bytes, and the damage in words."""
+        self._pragma("writable_schema = ON")  # bear with missing pages and a broken schema
+        try:
+            version, image = self._transact(lambda own: (tables.version(own), own.serialize()))
+        except DamageError:
+            raise DamageError(f"{error}; it cannot be mended, and was left untouched") from None
+        found = salvage(image, version)
+        page, pages_in_header = page_size(image), int.from_bytes(image[28:32])
+        is_cut = file.ends_within_a_page(self._path, page) or pages_in_header * page > len(image)
+        damage = f"{self._path} is damaged: {CUT_OFF if is_cut else error.cause}. "
+        if found.unsound:
+            named = (f"seed {seed} of cell {cell}" for cell, seed in found.unsound[:RUNS_NAMED])
+            more = len(found.unsound) - RUNS_NAMED
+            damage += (
+                f"Among the lost: {', '.join(named)}{f' and {more:,} more' if more > 0 else ''}. "
+            )
+        damage += "Runs may be missing without a trace; "
+        damage += f"{len(found.sound):,} {'look' if version == 1 else 'are'} sound"
+        with closing(sqlite3.connect("", isolation_level=None)) as sound:
+            sound.execute(f"PRAGMA page_size = {page}")  # a log allows no other
+            with sound:
+                sound.execute("BEGIN")
+                file.attempt(self._path, lambda: tables.insert(sound, found.sound))
+            yield sound, image, damage
+
+    def _set_aside(self, image: bytes) -> Path:
+        names = (file.beside(self._path, f".bad{number}") for number in count(1))
+        aside = next(name for name in names if not name.exists())
+        with replacing(aside) as copy:
+            copy.write(image)
+        return aside
+
+    def _start_log(self, patience: float = BUSY_SECONDS) -> None:
+        """With a write-ahead log, which the file keeps for good, no reader blocks a writer."""
+        self._has_written = True
+        self._pragma("journal_mode = WAL", patience)
+
+    def cell_ids(self) -> dict[Cell, int]:
+        return self._transact(tables.cell_ids)
 
     def missing(self, cell_id: int | None, seeds: Sequence[int]) -> Iterator[int]:
         """Those of the ascending seeds that have no run yet, found a few thousand at a time."""
         for start in range(0, len(seeds), SEEDS_A_QUERY):
             wanted = seeds[start : start + SEEDS_A_QUERY]
-            stored = () if cell_id is None else self._seeds_between(cell_id, wanted[0], wanted[-1])
+            stored: set[int] = set()
+            if cell_id is not None:
+                stored = self._transact(
+                    partial(tables.seeds_between, cell_id=cell_id, first=wanted[0], last=wanted[-1])
+                )
             yield from (seed for seed in wanted if seed not in stored)
-
-    def _seeds_between(self, cell_id: int, first: int, last: int) -> set[int]:
-        query = "SELECT seed FROM runs WHERE cell = ? AND seed BETWEEN ? AND ?"
-        return self.transact(
-            lambda database: {seed for (seed,) in database.execute(query, (cell_id, first, last))}
-        )
 
     def add(self, finished: Finished, patience: float = BUSY_SECONDS) -> None:
         """Store runs. An older file is upgraded in the transaction that adds the first."""
-
-        def write(database: sqlite3.Connection) -> None:
-            _upgrade(database)
-            for cell, runs in groupby(finished, itemgetter(0)):
-                database.execute(_INSERT_CELL, cell.row())
-                cell_id = _find(database, cell)
-                database.executemany(_INSERT_RUN, ((cell_id, *run) for _, run in runs))
-
         if finished:
-            self.transact(write, patience)
+            # Without a log, a lesser lock would be waited for again at each page that is written.
+            self._transact(partial(tables.insert, finished=finished), patience, "BEGIN EXCLUSIVE")
+            self._start_log(patience)  # only now, so that a crash leaves format 1 as it was
+
+    def empty_log(self) -> None:
+        """Move the log's runs into the file, so that it is whole even if a reader has it open."""
+        if self._has_written:
+            _, logged, moved = self._pragma("wal_checkpoint(FULL)")
+            if logged != moved:
+                warn(
+                    f"another program is reading {self._path}, so its newest runs are still in "
+                    f"{file.beside(self._path, '-wal').name}: close that program before you copy "
+                    "the file"
+                )
 
 
-def _marks(count: int) -> str:
-    return ", ".join("?" * count)
-
-
-_RUN_NAMES = ", ".join(Run._fields)
-_INSERT_RUN = (
-    f"INSERT OR IGNORE INTO runs (cell, {_RUN_NAMES}) VALUES (?, {_marks(len(Run._fields))})"
-)
-_INSERT_CELL = (
-    f"INSERT OR IGNORE INTO cells ({formats.CELL_NAMES}) VALUES ({_marks(len(formats.CELLS))})"
-)
-
-
-def _version(database: sqlite3.Connection) -> int:
-    """Asked in each transaction: a sweep may upgrade the file between two of a reader's."""
-    version = int(database.execute("PRAGMA user_version").fetchone()[0])
-    if version not in formats.UPGRADES:
-        raise BadValueError(f"there is no format version {version}")
-    return version
-
-
-def _upgrade(database: sqlite3.Connection) -> None:
-    for statement in formats.UPGRADES[_version(database)]:
-        database.execute(statement)
-
-
-def _set_up_if_empty(database: sqlite3.Connection) -> None:
-    if not _version(database):
-        _upgrade(database)
-
-
-def _find(database: sqlite3.Connection, cell: Cell) -> int | None:
-    query = f"SELECT id FROM {formats.CELLS_TABLE[_version(database)]} WHERE {formats.SAME_CELL}"
-    found = database.execute(query, cell.row()).fetchone()
-    return found[0] if found else None
-
-
-def read_cells(database: sqlite3.Connection) -> dict[int, Cell]:
-    """By id, in the order of their values, which does not depend on the file's history."""
-    if not (version := _version(database)):
-        return {}
-    names = formats.CELL_NAMES
-    query = f"SELECT id, {names} FROM {formats.CELLS_TABLE[version]} ORDER BY {names}"
-    return {cell_id: Cell.from_row(row) for cell_id, *row in database.execute(query).fetchall()}
-
-
-def read_runs(database: sqlite3.Connection, cell_id: int) -> Iterator[Run]:
-    query = f"SELECT {_RUN_NAMES} FROM runs WHERE cell = ? ORDER BY seed"
-    return map(Run._make, database.execute(query, [cell_id]))
+def _if_busy(status: int, remaining: int, total: int) -> None:
+    """Or else a backup would try again for ever, in silence."""
+    if status == sqlite3.SQLITE_BUSY:
+        error = sqlite3.OperationalError("database is locked")
+        error.sqlite_errorcode = status
+        raise error
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Store]:
-    check_format(path)
-    # Even a reader opens it for writing if it may, to roll back what a killed sweep half wrote.
-    address = f"{path.resolve().as_uri()}?mode=rw"
-    with closing(
-        sqlite3.connect(address, uri=True, timeout=0.1, isolation_level=None)
-    ) as connection:
-        connection.execute("PRAGMA foreign_keys = OFF")  # an upgrade replaces the runs' parent
-        store = Store(path, connection)
-        store.transact(lambda database: database.execute("PRAGMA cache_size = -512"))
-        yield store
+    with file.connected(path) as connection:
+        yield Store(path, connection)
 
 
 @contextmanager
 def opened_alone(path: Path) -> Iterator[Store]:
-    """Create the file if need be, and keep other sweeps out of it."""
-    from filelock import FileLock, Timeout
-
-    with _one_at_a_time:
-        if not path.exists():
-            path.touch()
-    check_format(path)
-    lock_path = Path(f"{path.resolve()}.lock")
-    try:
-        lock = FileLock(lock_path).acquire(timeout=0)
-    except Timeout:
-        raise BadValueError(
-            f"another sweep is writing to {path}; wait for it, or use another file"
-        ) from None
-    with lock:
-        try:
-            with opened(path) as store:
-                store.transact(_set_up_if_empty)
-                yield store
-        finally:
-            # Should two sweeps slip in as it goes, the primary key still keeps each run once.
-            with suppress(OSError):
-                lock_path.unlink()
+    """For a sweep: the file is there and sound, and other sweeps are kept out."""
+    with file.claimed(path), opened(path) as store:
+        store.prepare()
+        yield store
+        with suppress(OSError):  # the runs are safe in the log
+            store.empty_log()

@@ -1,35 +1,49 @@
-"""Where batches of runs are bred: on threads here, or on a Dask cluster."""
+"""Where batches of runs are bred: on threads here, or as in cluster.py."""
 
 import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Protocol
+from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
 from pygames import __version__
-from pygames._checks import progress, shown
+from pygames._checks import progress
 from pygames._random import stream_seed
 from pygames._threads import checkpoint, stopped_by
-from pygames.errors import BadTypeError, BadValueError
+from pygames.errors import BadValueError
 from pygames.pig._cache import FitnessCache
 from pygames.pig._evolution import CACHE_BYTES, breed, ga_version
 from pygames.pig._sweeps.cell import Cell
-from pygames.pig._sweeps.store import CURVE, WEIGHT, Finished, Run
+from pygames.pig._sweeps.notices import SAME_SOURCE
+from pygames.pig._sweeps.runs import CURVE, WEIGHT, Finished, Run
 
 Batch = list[tuple[Cell, int]]  # each run's cell and seed
 
 
 def run_batch(batch: Batch) -> Finished:
     cache = FitnessCache(CACHE_BYTES)  # runs meet many of the same policies
-    return [(cell, _run(cell, seed, cache)) for cell, seed in batch]
+    finished, warm = [], None
+    for cell, seed in batch:
+        if (problem := (cell.game, cell.settings.objective)) != warm:
+            warm = problem
+            _warm_up(cell)
+        finished.append((cell, _run(cell, seed, cache)))
+    return finished
+
+
+def _warm_up(cell: Cell) -> None:
+    """Pay for imports and for solving the game now, so that no run's time includes them."""
+    least = replace(cell.settings, population=2, parents=1, generations=1)
+    breed(least, cell.game, stream_seed(0), None, 1, progress(None))
 
 
 def _run(cell: Cell, seed: int, cache: FitnessCache) -> Run:
     if (version := ga_version(cell.settings, cell.game)) != cell.ga_version:
         raise BadValueError(
             f"a worker has version {version} of the genetic algorithm, not {cell.ga_version}: "
-            "install the same pygames on every machine"
+            f"install pygames on every machine {SAME_SOURCE}"
         )
     checkpoint()
     started = time.perf_counter()
@@ -54,7 +68,9 @@ def _run(cell: Cell, seed: int, cache: FitnessCache) -> Run:
 class Workers(Protocol):
     batch_seconds: float
 
-    def count(self) -> int: ...
+    def count(self) -> int:
+        """The threads that can take a batch now; there may be none."""
+
     def submit(self, batch: Batch) -> Future[Finished]: ...
     def lost(self, future: Future[Finished]) -> bool:
         """Whether the batch failed through no fault of its own, and is worth sending again."""
@@ -84,38 +100,3 @@ class Threads:
     def close(self) -> None:
         self._stop.set()
         self._pool.shutdown(cancel_futures=True)
-
-
-class Cluster:
-    batch_seconds = 0.5  # Dask spends some milliseconds on each task
-
-    def __init__(self, client: Any) -> None:
-        if not hasattr(client, "get_executor"):
-            raise BadTypeError(f"client must be a dask.distributed.Client, not {shown(client)}")
-        self._client = client
-        self._check_connection()
-        self._pool = client.get_executor(pure=False)
-
-    def _check_connection(self) -> None:
-        if self._client.status != "running":
-            raise ConnectionError(
-                "the connection to the Dask scheduler is gone; run the sweep again to resume it"
-            )
-
-    def count(self) -> int:
-        self._check_connection()
-        return max(1, int(sum(self._client.nthreads().values())))
-
-    def submit(self, batch: Batch) -> Future[Finished]:
-        self._check_connection()
-        future: Future[Finished] = self._pool.submit(run_batch, batch)
-        return future
-
-    def lost(self, future: Future[Finished]) -> bool:
-        from distributed import KilledWorker
-
-        return future.cancelled() or isinstance(future.exception(), KilledWorker)
-
-    def close(self) -> None:
-        if self._client.status == "running":
-            self._pool.shutdown(wait=False)

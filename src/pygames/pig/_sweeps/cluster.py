@@ -1,0 +1,133 @@
+"""Breeds batches on a Dask cluster, on those of its workers that have this pygames."""
+
+from concurrent.futures import Future
+from pkgutil import resolve_name
+from typing import Any
+
+from pygames import __version__
+from pygames._checks import shown
+from pygames._threads import StoppedError, stopped_by
+from pygames.errors import BadTypeError, BadValueError
+from pygames.pig._sweeps.notices import SAME_SOURCE, warn
+from pygames.pig._sweeps.runs import Finished
+from pygames.pig._sweeps.workers import Batch, run_batch
+
+# Raise the last number when what is sent to workers, or what they send back, changes.
+BUILD = f"{__version__} (batch format 2)"
+# Dask's `get_versions` reads only a package's metadata, which builds can share. So each machine is
+# asked for BUILD itself, through a function that it has even without pygames.
+_ASK_FOR_BUILD = resolve_name, f"{__name__}:BUILD"
+_REMEDY = f"install pygames there {SAME_SOURCE}, and restart it"
+
+
+def _fault(answer: object) -> str | None:
+    if answer == BUILD:
+        return None
+    if isinstance(answer, str):
+        return f"has pygames {answer}, not {BUILD}"
+    if isinstance(answer, ImportError | AttributeError):
+        missing = str(answer).removeprefix("No module named ")
+        if missing == "'pygames'":
+            return "has no pygames"
+        if missing.startswith("'pygames.") or isinstance(answer, AttributeError):
+            return "has another version of pygames"
+    return f"cannot import pygames ({answer!s:.150})"
+
+
+class _Cancellation:
+    """Dask cannot stop a running task; it only marks it, as it does when the client is gone."""
+
+    def __init__(self) -> None:
+        from distributed import get_worker
+
+        worker = get_worker()
+        self._task = worker.state.tasks[worker.get_current_task()]
+
+    def is_set(self) -> bool:
+        return bool(self._task.state == "cancelled")
+
+
+def run_until_cancelled(batch: Batch) -> Finished:
+    stop: Any = _Cancellation()
+    with stopped_by(stop):
+        return run_batch(batch)
+
+
+class Cluster:
+    """A task names the workers that may run it, since one that cannot unpickle it would die."""
+
+    batch_seconds = 0.5  # Dask spends some milliseconds on each task
+
+    def __init__(self, client: Any) -> None:
+        if not hasattr(client, "get_executor"):
+            raise BadTypeError(f"client must be a dask.distributed.Client, not {shown(client)}")
+        self._client = client
+        self._faults: dict[str, str | None] = {}  # by address, for each worker that has answered
+        self._fit: frozenset[str] = frozenset()
+        self._pools: dict[frozenset[str], Any] = {}  # by the workers that their tasks name
+        self._is_waiting = False
+        self._check_connection()
+        self._check_scheduler()
+        self._survey()
+
+    def _check_connection(self) -> None:
+        if self._client.status != "running":
+            raise ConnectionError(
+                "the connection to the Dask scheduler is gone; run the sweep again to resume it"
+            )
+
+    def _check_scheduler(self) -> None:
+        try:
+            answer = self._client.run_on_scheduler(*_ASK_FOR_BUILD)
+        except (ImportError, AttributeError) as error:
+            answer = error
+        if fault := _fault(answer):
+            raise BadValueError(f"the Dask scheduler {fault}: {_REMEDY}")
+
+    def _survey(self) -> int:
+        """Check the workers that have joined, and count the threads of all that are fit."""
+        self._check_connection()
+        threads = self._client.nthreads()
+        faults = {address: self._faults[address] for address in threads if address in self._faults}
+        if new := [address for address in threads if address not in faults]:
+            answers = self._client.run(*_ASK_FOR_BUILD, workers=new, on_error="return")
+            # One that could not be reached is leaving, or else is asked again.
+            faults |= {
+                address: _fault(answer)
+                for address, answer in answers.items()
+                if not isinstance(answer, OSError)
+            }
+        self._faults = faults
+        self._fit = frozenset(address for address, fault in faults.items() if not fault)
+        for address, fault in faults.items():
+            if fault and not self._fit:
+                raise BadValueError(f"the Dask worker at {address} {fault}: {_REMEDY}")
+            if fault and address in new:
+                warn(f"the Dask worker at {address} {fault}, and gets no runs: {_REMEDY}")
+        for named in [named for named in self._pools if not named & self._fit]:
+            self._pools.pop(named).shutdown(wait=False)  # its tasks would wait for ever
+        return sum(int(threads[address]) for address in self._fit)
+
+    def count(self) -> int:
+        threads = self._survey()
+        if not threads and not self._is_waiting:
+            warn(f"waiting for a Dask worker to join: dask worker {self._client.scheduler.address}")
+        self._is_waiting = not threads
+        return threads
+
+    def submit(self, batch: Batch) -> Future[Finished]:
+        self._check_connection()
+        if self._fit not in self._pools:
+            self._pools[self._fit] = self._client.get_executor(pure=False, workers=list(self._fit))
+        future: Future[Finished] = self._pools[self._fit].submit(run_until_cancelled, batch)
+        return future
+
+    def lost(self, future: Future[Finished]) -> bool:
+        from distributed import KilledWorker
+
+        return future.cancelled() or isinstance(future.exception(), KilledWorker | StoppedError)
+
+    def close(self) -> None:
+        if self._client.status == "running":
+            for pool in self._pools.values():
+                pool.shutdown(wait=False)

@@ -1,0 +1,201 @@
+"""Opens a results file with SQLite, and words what can go wrong with that.
+
+Only SQLite ever opens the file: closing any other handle on it would drop all of this process's
+POSIX locks, and with them a running sweep's hold on its write-ahead log.
+"""
+
+import errno
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from pygames._files import check_version
+from pygames.errors import BadValueError
+from pygames.pig._sweeps import formats
+from pygames.pig._sweeps.notices import warn
+
+T = TypeVar("T")
+
+BUSY_SECONDS = 600.0
+QUIET_SECONDS = 2.0
+MAX_PATH_BYTES = 512 - len("-journal")  # SQLite's limit
+MAX_NAME_BYTES = 255 - len("-journal")
+
+_DAMAGE = (
+    sqlite3.SQLITE_CORRUPT,
+    sqlite3.SQLITE_NOTADB,
+    sqlite3.SQLITE_ERROR,
+    sqlite3.SQLITE_TOOBIG,
+)
+_NO_LOCKS = (
+    sqlite3.SQLITE_IOERR_LOCK,
+    sqlite3.SQLITE_IOERR_RDLOCK,
+    sqlite3.SQLITE_IOERR_SHMLOCK,
+    sqlite3.SQLITE_IOERR_SHMMAP,
+)
+
+
+class DamageError(BadValueError):
+    def __init__(self, message: str, cause: str = "") -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+def damaged(path: Path, cause: object) -> DamageError:
+    words = " ".join(f"{cause!s:.160}".split())
+    words = "".join(letter if letter.isprintable() else "?" for letter in words)
+    return DamageError(f"{path} is damaged: {words}", words)
+
+
+def beside(path: Path, suffix: str) -> Path:
+    return Path(os.path.realpath(path) + suffix)
+
+
+def ends_within_a_page(path: Path, page_size: int) -> bool:
+    """SQLite would read zeros for the rest. A log may still hold the page that is being written."""
+    size = path.stat().st_size
+    with suppress(FileNotFoundError):
+        if beside(path, "-wal").stat().st_size:
+            return False
+    return size % page_size != 0
+
+
+def _no_locks(path: Path) -> OSError:
+    return OSError(
+        f"{path} is on a file system without the locks or shared memory that SQLite needs: "
+        "use a local disk"
+    )
+
+
+def _refuses_every_lock(path: Path) -> bool:
+    """SQLite takes "no locks available" for "locked", so try a file that nobody else can hold."""
+    try:
+        with (
+            TemporaryDirectory(dir=beside(path, "").parent) as folder,
+            closing(sqlite3.connect(Path(folder, "probe"), timeout=0)) as database,
+        ):
+            database.execute("BEGIN IMMEDIATE")
+    except (OSError, sqlite3.Error) as error:
+        return getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+    return False
+
+
+def _check_length(path: Path) -> None:
+    whole = beside(path, "")
+    for part, text, most in (("path", whole, MAX_PATH_BYTES), ("name", whole.name, MAX_NAME_BYTES)):
+        if (length := len(os.fsencode(text))) > most:
+            raise BadValueError(
+                f"the results file's {part} has {length:,} bytes, past SQLite's limit of {most}: "
+                f"{str(path)[:60]}..."
+            )
+
+
+def attempt(path: Path, action: Callable[[], T], patience: float = BUSY_SECONDS) -> T:
+    """Do something with SQLite, whose own wait for a lock is silent and deaf to Ctrl-C."""
+    started, has_warned = time.monotonic(), False
+    while True:
+        try:
+            return action()
+        except UnicodeDecodeError as error:  # SQLite quotes a damaged schema
+            raise damaged(path, error) from None
+        except sqlite3.DatabaseError as error:
+            extended = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
+            code, waited = extended & 0xFF, time.monotonic() - started
+            if code == sqlite3.SQLITE_INTERRUPT:
+                raise KeyboardInterrupt from None
+            if code in _DAMAGE:
+                raise damaged(path, error) from None
+            if extended in _NO_LOCKS:
+                raise _no_locks(path) from None
+            if code != sqlite3.SQLITE_BUSY or waited >= patience:
+                raise OSError(f"{path}: {error}; the runs already stored are kept") from None
+        if waited >= QUIET_SECONDS and not has_warned:
+            if _refuses_every_lock(path):
+                raise _no_locks(path)
+            has_warned = True
+            warn(f"waiting for another program, such as an SQLite browser, to unlock {path}")
+
+
+def _connect(path: Path, options: str) -> sqlite3.Connection:
+    address = f"{beside(path, '').as_uri()}?{options}"
+    return attempt(
+        path, lambda: sqlite3.connect(address, uri=True, timeout=0.1, isolation_level=None)
+    )
+
+
+def checked_version(path: Path) -> int:
+    """Refuse another program's file, opened as immutable so that SQLite cannot alter it."""
+    _check_length(path)
+    size = path.stat().st_size
+    if path.is_dir() or not os.access(path, os.R_OK):
+        code = errno.EISDIR if path.is_dir() else errno.EACCES
+        raise OSError(code, os.strerror(code), str(path))
+    application = version = 0
+    if path.is_file():
+        if not size:
+            return 0
+        with closing(_connect(path, "mode=ro&immutable=1")) as database:
+            database.execute("PRAGMA writable_schema = ON")  # bear with a file that is cut short
+            with suppress(sqlite3.DatabaseError):
+                (application,) = database.execute("PRAGMA application_id").fetchone()
+                (version,) = database.execute("PRAGMA user_version").fetchone()
+    if application != formats.APPLICATION_ID:
+        raise BadValueError(
+            f"{path} is not a pygames sweep file, or its header is damaged; it was left untouched"
+        )
+    check_version(path, version, formats.FORMAT_VERSION)
+    return version
+
+
+@contextmanager
+def connected(path: Path) -> Iterator[sqlite3.Connection]:
+    keeps_log = checked_version(path) > 1
+    may_write = os.access(path, os.W_OK) and os.access(beside(path, "").parent, os.W_OK)
+    # Even a reader opens it for writing, to recover from a killed sweep. One that could not make
+    # or remove the log's files reads the file alone, which is whole when they are not there.
+    is_alone = keeps_log and not may_write and not beside(path, "-wal").exists()
+    options = "mode=ro&immutable=1" if is_alone else "mode=rw"
+    with closing(_connect(path, options)) as database:
+        database.execute("PRAGMA foreign_keys = OFF")  # an upgrade replaces the runs' parent
+        database.set_progress_handler(lambda: 0, 100_000)  # running Python delivers Ctrl-C
+        yield database
+
+
+@contextmanager
+def claimed(path: Path) -> Iterator[None]:
+    """Create the file if need be, and keep other sweeps out of it."""
+    from filelock import FileLock, Timeout
+
+    _check_length(path)
+    if path.exists():
+        checked_version(path)
+    elif str(path) == ":memory:":
+        raise BadValueError("a sweep keeps its runs in a file: give a file's name, not ':memory:'")
+    else:
+        path.parent.stat()  # or the lock would make the folder
+    lock_path = beside(path, ".lock")
+    try:
+        lock = FileLock(lock_path).acquire(timeout=0)
+    except Timeout:
+        raise BadValueError(
+            f"another sweep is writing to {path}; wait for it, or use another file"
+        ) from None
+    except (NotImplementedError, OSError) as error:
+        if getattr(error, "errno", errno.ENOSYS) in (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP):
+            lock_path.unlink(missing_ok=True)
+            raise _no_locks(path) from None
+        raise
+    with lock:
+        try:
+            if not path.exists():
+                path.touch()
+            yield
+        finally:
+            # Should two sweeps slip in as it goes, the primary key still keeps each run once.
+            with suppress(OSError):
+                lock_path.unlink()

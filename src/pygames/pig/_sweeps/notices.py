@@ -1,0 +1,22 @@
+"""What a sweep has to say while it goes on."""
+
+import warnings
+
+# The name "pygames" on a package index is another project's, so no message may just say "install".
+SAME_SOURCE = "from the source that you installed this one from"
+
+
+class SweepWarning(UserWarning):
+    """A sweep is waiting for something, has passed over a worker, or has met a damaged file.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=SweepWarning):
+    ...     sweep({"generations": 5}, 3, "strict.db")
+    SweepResults(3 runs of 1 settings)
+    """
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, SweepWarning, stacklevel=2)
