@@ -37,13 +37,18 @@ def _irreducibles(faces: Faces, step: int) -> list[tuple[Any, int]]:
     )
 
 
+def _widest_first(entry: tuple[Faces, int]) -> int:
+    """So that a die that is too wide is refused before any other is factored."""
+    return entry[0][0] - entry[0][-1]
+
+
 class Factored:
     """The sums' polynomial, with the lowest sum at 0 and in units of the sums' common `step`."""
 
     def __init__(self, dice: DiceSet) -> None:
         self.step = math.gcd(*(face - die[0] for die in dice for face in die)) or 1
         copies: Counter[tuple[int, ...]] = Counter()
-        for die, repeats in Counter(dice).items():
+        for die, repeats in sorted(Counter(dice).items(), key=_widest_first):
             for factor, times in _irreducibles(die, self.step):
                 copies[tuple(map(int, factor.coeffs()))] += times * repeats
         self.factors = [

@@ -32,16 +32,17 @@ def _central_dice(
     problem: Problem, factored: Factored, sharing: Sharing, centre: Floats, most: int
 ) -> Ints:
     """The shares of the dice nearest to an even share, which are in the most sets."""
+    kinds = len(set(problem.sides))
     if _estimates.is_quick(sharing):
         tried = sharing.survivors(_silent)
     else:
-        cut, rows = sharing.left.shape[1], math.isqrt(QUICK_SHARES)
+        cut, rows = sharing.left.shape[1], math.isqrt(QUICK_SHARES // kinds)
         left = sharing.left[_nearest(sharing.left, centre[:cut], rows)]
         right = sharing.right[_nearest(sharing.right, centre[cut:-2], rows)]
         tried = joined(left, right, _estimates.some_survivors(sharing, left, right)[1])
     tried = tried[_nearest(tried, centre[:-2], _estimates.ENOUGH_SURVIVORS)]
     tried = tried[_estimates.promising(problem, factored, tried)]
-    shapes = min(most, QUICK_FACES // sharing.sides // len(set(problem.sides)))
+    shapes = min(most, QUICK_FACES // sharing.sides // kinds)
     tried = tried[:shapes]
     shares = Candidates(problem, factored, sharing.sides, tried, _silent).shares
     return shares[_nearest(shares[:, :-1], centre[:-1], most)]

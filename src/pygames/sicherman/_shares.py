@@ -32,7 +32,7 @@ def _fitting_shares(factors: list[Factor], sides: int, other_sides: int) -> Shar
             for power in range(factor.copies + 1):
                 taken, left = factor.value**power, factor.value ** (factor.copies - power)
                 if room % taken == 0 and other_room % left == 0:
-                    longer = np.pad(shares, ((0, 0), (0, 1)), constant_values=power)
+                    longer = np.hstack([shares, np.full((len(shares), 1), power, np.int16)])
                     grown.setdefault((room // taken, other_room // left), []).append(longer)
         by_room = {room: np.concatenate(parts) for room, parts in grown.items()}
         if sum(map(len, by_room.values())) > MAX_HALF:
