@@ -90,6 +90,14 @@ def test_a_lost_root_page_costs_only_the_runs_on_it(whole):
     assert_mends(path, whole)
 
 
+def test_a_broken_schema_costs_no_run(whole):
+    data = bytearray(whole.read_bytes())
+    data[108] ^= 0xFF  # where the schema's first row is
+    path = written(data)
+    assert runs_of(path) == runs_of(whole)
+    assert_mends(path, whole)
+
+
 @pytest.mark.parametrize("version", [2])
 def test_a_changed_byte_never_changes_a_number_or_loses_a_run_in_silence(whole):
     data, runs = whole.read_bytes(), runs_of(whole)

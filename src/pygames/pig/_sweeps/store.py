@@ -99,9 +99,11 @@ class Store:
         """A temporary database of the sound runs, the file's bytes, and the damage in words."""
         self._pragma("writable_schema = ON")  # bear with missing pages and a broken schema
         try:
-            version, image = self._transact(lambda own: (tables.version(own), own.serialize()))
+            # One snapshot, but in no transaction: after a broken schema, that could not commit.
+            image = file.attempt(self._path, self._connection.serialize)
         except DamageError:
             raise DamageError(f"{error}; it cannot be mended, and was left untouched") from None
+        version = int.from_bytes(image[60:64])
         found = salvage(image, version)
         page, pages_in_header = page_size(image), int.from_bytes(image[28:32])
         is_cut = file.ends_within_a_page(self._path, page) or pages_in_header * page > len(image)
