@@ -56,7 +56,8 @@ def solve(
     """Solve every position that can be reached from `start`, in a game of alternate moves.
 
     Numba compiles `moves` and `outcome`. So they must keep to numbers, tuples and NumPy arrays,
-    and a helper that they call needs ``@numba.njit``.
+    and a helper that they call needs ``@numba.njit``. Compiled ints have 64 bits, so both are
+    also run as plain Python on a sample of the positions.
 
     Parameters
     ----------
@@ -81,11 +82,17 @@ def solve(
     ------
     ValueError
         If a number is out of range, the game is past a limit or this machine's memory, or a
-        function draws random numbers or gives a value out of range.
+        function draws random numbers, gives a value out of range, or answers otherwise than in
+        plain Python.
     TypeError
         If an argument is of the wrong type, or a function cannot be compiled or gives no ints.
     Exception
         Whatever `moves` or `outcome` raises, with a note of the position.
+
+    Warns
+    -----
+    RuntimeWarning
+        If the rules differ from plain Python only in that their ints wrap round.
 
     Notes
     -----
@@ -100,15 +107,12 @@ def solve(
     >>> solve(10, moves).best_move(10)
     8
     """
-    from pygames._core.common import user_code
     from pygames._core.graph import user_rules
 
     start, report = whole("start", start, 0, MAX_POSITION), progress(on_progress)
     max_positions = whole("max_positions", max_positions, 1, MAX_POSITIONS)
-    user_code.check_function("moves", moves, ("position",))
-    if outcome is not None:
-        user_code.check_function("outcome", outcome, ("position",))
-    rules = user_code.built_once(user_rules.compile_rules, moves, outcome)
+    prepared = user_rules.compile_rules(moves, outcome)
+    rules = prepared.linked
 
     children = np.empty(user_rules.MAX_MOVES, np.int64)
     positions, slots = np.array([start]), np.zeros(0, np.uint32)
@@ -153,6 +157,7 @@ def solve(
             stride *= 2
         report(done, None)
 
+    prepared.verify(start, lambda: user_rules.sample(positions[:found], rules.outcome))
     names = positions[:found], slots
     solution = solved(
         indptr[: found + 1],

@@ -16,7 +16,8 @@ class Custom(Policy):
     """Rolls while `function(rolls, turn_total, score, opponent)` is true.
 
     Numba compiles the function, with bounds checks, and each call that takes the policy sees the
-    function's globals as they are then. Its answer must depend on nothing else.
+    function's globals as they are then. Its answer must depend on nothing else. The call
+    also runs it as plain Python on a sample of the game's states, since compiled ints have 64 bits.
 
     Parameters
     ----------
@@ -26,7 +27,8 @@ class Custom(Policy):
     Raises
     ------
     ValueError
-        If it draws random numbers. A call in which it raises gives the state.
+        If it draws random numbers. A call in which it raises, or answers otherwise than in plain
+        Python, gives the state.
     TypeError
         If Numba cannot compile it, or it returns other than True or False.
 
@@ -42,16 +44,22 @@ class Custom(Policy):
         self._compiled()
 
     def _compiled(self) -> "CompiledFunction":
-        from pygames._core.pig.user_policy import compiled
+        from pygames._core.pig.user_policy import CompiledFunction
 
-        return compiled(self.function)
+        return CompiledFunction(self.function)
 
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
-        return self._compiled()(rolls, turn_total, score, opponent)
-
-    def _for_kernels(self, game: Game) -> KernelPolicy:
         function = self._compiled()
+        function.verify_state(rolls, turn_total, score, opponent)
+        return function(rolls, turn_total, score, opponent)
+
+    def _for_kernels(self, game: Game, alone: bool = False) -> KernelPolicy:
+        function = self._compiled()
+        function.verify_game(game.target, tuple(row.points for row in game._table.scoring), alone)
         return KernelPolicy(function.sees, function=function)
+
+    def _for_solitaire(self, game: Game) -> KernelPolicy:
+        return self._for_kernels(game, alone=True)
 
     def __reduce__(self) -> tuple[Callable[[bytes], "Custom"], tuple[bytes]]:
         import cloudpickle  # which, unlike pickle, takes lambdas and closures

@@ -45,11 +45,21 @@ class KernelPolicy(NamedTuple):
 class Policy(ABC):
     """Decides after each roll whether to roll again. The base of every policy here.
 
+    It is not for subclassing: `Custom` makes a policy of your own rule.
+
     Examples
     --------
     >>> isinstance(HoldAt(20), Policy)
     True
     """
+
+    def __new__(cls, *arguments: Any, **named: Any) -> Self:
+        if cls.__abstractmethods__:
+            raise BadTypeError(
+                f"{cls.__name__} cannot be made: Policy is not for subclassing. For a rule of your "
+                "own, use Custom(lambda rolls, turn_total, score, opponent: ...)"
+            )
+        return super().__new__(cls)
 
     def rolls_again(self, rolls: int, turn_total: int, score: int = 0, opponent: int = 0) -> bool:
         """Say whether the policy rolls on.
@@ -89,15 +99,20 @@ class Policy(ABC):
     @abstractmethod
     def _for_kernels(self, game: Game) -> KernelPolicy: ...
 
+    def _for_solitaire(self, game: Game) -> KernelPolicy:
+        return self._for_kernels(game)
 
-def for_kernels(policy: object, game: Game, name: str = "policy") -> KernelPolicy:
+
+def for_kernels(
+    policy: object, game: Game, name: str = "policy", *, alone: bool = False
+) -> KernelPolicy:
     if not isinstance(policy, Policy):
         hint = "; pass its .policy" * hasattr(policy, "policy")
         hint += "; Custom(function) makes one" * isinstance(policy, FunctionType)
         raise BadTypeError(
             f"{name} must be a Pig policy, such as HoldAt(20), not {shown(policy)}{hint}"
         )
-    return policy._for_kernels(game)
+    return policy._for_solitaire(game) if alone else policy._for_kernels(game)
 
 
 @dataclass(frozen=True)

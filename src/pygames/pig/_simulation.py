@@ -83,7 +83,7 @@ def simulate(
     >>> abs(sample.mean - expected_turns(HoldAt(20))) < 3 * sample.stderr
     True
     """
-    player = for_kernels(policy, instance("game", game, Game))
+    player = for_kernels(policy, instance("game", game, Game), alone=True)
     games = whole("games", games, 1, MAX_GAMES)
     threads, on_progress = thread_count(threads), progress(on_progress)
     # Only to size the job: a reckless policy may need longer than the universe has lasted.

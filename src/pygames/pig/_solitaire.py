@@ -64,7 +64,7 @@ def expected_turns(
     >>> round(expected_turns(HoldAt(20)), 9)
     12.63676949
     """
-    player = for_kernels(policy, instance("game", game, Game))
+    player = for_kernels(policy, instance("game", game, Game), alone=True)
     return solitaire.expected_turns(game._table, player, progress(on_progress))
 
 

@@ -1,197 +1,188 @@
-"""Compiles a user's functions with Numba: bounds-checked, and with today's globals.
+"""A user's functions, compiled by Numba and checked against plain Python.
 
-Numba freezes globals when it compiles. So what it built is reused only while everything that the
-function refers to is unchanged, and `@njit` helpers are compiled afresh along with it.
+A solver calls `prepared` with its functions and a `link` that wraps the compiled ones for its
+kernel. It keeps the result while the kernel runs, and gives `verify` some states that it reaches.
+
+Numba freezes globals, so code is reused only while all that it refers to is unchanged. Numba never
+frees code either, so functions that keep coming back with other numbers get code that reads them
+from memory.
 """
 
-import hashlib
 import inspect
-import re
 import threading
-from collections.abc import Callable, Hashable, Iterator
-from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any, TypeVar
+import warnings
+import weakref
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any, Generic, NamedTuple, TypeVar
 
-import numba
-import numpy as np
 from numba.extending import is_jitted
 
 from pygames._checks import shown
-from pygames.errors import BadTypeError, BadValueError
+from pygames._core.common.user_compiler import Compiler
+from pygames._core.common.user_plain import Interpreter, LineCounter, TooSlow, Wrapping
+from pygames._core.common.user_sources import Survey, root_helper
+from pygames.errors import BadTypeError, BadValueError, InputError
 
 T = TypeVar("T")
-MOST_KEPT = 32
-LIBRARIES = ("numpy", "numba", "math")
+MOST_KEPT = 32  # shapes of code
+MOST_FROZEN = 4  # builds of one shape with its numbers as constants, which run a little faster
+MOST_REMEMBERED = 256  # samples that one build has passed
+MOST_LINES = 1_000_000  # of plain Python, for one sample
 
-_built: dict[object, Any] = {}
+
+class Role(NamedTuple):
+    """What a solver wants of one function. Its arguments are all ints."""
+
+    name: str
+    parameters: tuple[str, ...]
+    read: Callable[[Any], object]  # the part of a result that matters, in a form that compares
+    may_wrap: bool = False  # whether to rely on int64 overflow is only worth a warning
+
+
+class _Raised(NamedTuple):
+    error: Exception
+
+
+class _Build:
+    def __init__(self, link: Any, functions: dict[Role, Any], survey: Survey, variable: bool):
+        compiler = Compiler(survey, variable)
+        self.compiled = {
+            role: compiler.compile(role.name, function, len(role.parameters))
+            for role, function in functions.items()
+        }
+        self.linked = link(*self.compiled.values())
+        self._stores, self._helpers = compiler.stores, compiler.by_place
+        self.user: Callable[[], Prepared[Any] | None] = lambda: None
+        self.load(functions, survey)
+
+    def load(self, functions: dict[Role, Any], survey: Survey) -> None:
+        interpreter = Interpreter(survey, self._helpers)
+        self.plain = {
+            role: interpreter.function(function, root_helper(function)._replace(signatures=()))
+            for role, function in functions.items()
+        }
+        for key, store in self._stores.items():
+            store[...] = survey.numbers[key]
+        self.digest = survey.digest
+        self.passed: dict[Hashable, str] = {}  # with the warning, if any
+
+
+class Prepared(Generic[T]):
+    """`linked` answers for these functions, with today's globals, while this object lives."""
+
+    def __init__(self, build: _Build) -> None:
+        self.linked: T = build.linked
+        self._build = build
+
+    def verify(
+        self, key: Hashable, sample: Callable[[], Iterable[tuple[Role, tuple[int, ...]]]]
+    ) -> None:
+        """Refuse unless plain Python agrees on each call in the sample, which `key` names."""
+        passed = self._build.passed
+        warning = passed.get(key)
+        if warning is None:
+            counter, warning = LineCounter(), ""
+            for role, state in sample():
+                warning = self._compare(role, state, counter) or warning
+                if counter.lines > MOST_LINES:
+                    break
+            if len(passed) >= MOST_REMEMBERED:
+                passed.clear()
+            passed[key] = warning
+        if warning:
+            warnings.warn(warning, RuntimeWarning, stacklevel=3)
+
+    def _compare(self, role: Role, state: tuple[int, ...], counter: LineCounter) -> str | None:
+        try:
+            compiled = role.read(self._build.compiled[role](*state))
+        except Exception:  # the solver reports it, if it comes to this state
+            return None
+
+        def plain(kind: type[int]) -> object:
+            try:
+                return counter.run(lambda: role.read(self._build.plain[role](*map(kind, state))))
+            except (TooSlow, RecursionError, TypeError, AttributeError):
+                return compiled  # no second opinion: some code runs only when compiled
+            except Exception as error:
+                return _Raised(error)
+
+        answer = plain(int)
+        if answer == compiled:
+            return None
+        place = ", ".join(map("{}={}".format, role.parameters, state))
+        did = (
+            f"raises {answer.error!r}" if isinstance(answer, _Raised) else f"gives {shown(answer)}"
+        )
+        difference = (
+            f"at {place}, {role.name} gives {shown(compiled)} when compiled, "
+            f"but {did} in plain Python"
+        )
+        if role.may_wrap and plain(Wrapping) == compiled:
+            return (
+                f"{difference}. The answer is for ints that wrap round at 64 bits; "
+                "if you mean that, do the arithmetic in np.int64 or np.uint64"
+            )
+        raise BadValueError(
+            f"{difference}. Compiled ints have 64 bits and stay ints, so that 2**64 and 2**-1 are "
+            "both 0: write 2.0 where you need a float"
+        )
+
+
+@dataclass
+class _Family:
+    """The builds of one shape of code."""
+
+    frozen: list[_Build] = field(default_factory=list)
+    variable: list[_Build] = field(default_factory=list)  # as many as were ever in use at once
+    can_vary: bool = True
+
+    def build_for(self, link: Any, functions: dict[Role, Any], survey: Survey) -> _Build:
+        for build in self.frozen + self.variable:
+            if build.digest == survey.digest:
+                return build
+        for build in self.variable:
+            if build.user() is None:
+                build.load(functions, survey)
+                return build
+        if self.can_vary and len(self.frozen) >= MOST_FROZEN:
+            try:
+                self.variable.append(_Build(link, functions, survey, variable=True))
+                return self.variable[-1]
+            except InputError:  # some number must be a constant, as an index of a mixed tuple must
+                self.can_vary = False
+        self.frozen = [*self.frozen[-MOST_KEPT:], _Build(link, functions, survey, variable=False)]
+        return self.frozen[-1]
+
+
+_families: dict[Hashable, _Family] = {}
 _lock = threading.RLock()
 
 
-def _source(value: Any) -> Any:
-    return value.py_func if is_jitted(value) else value
-
-
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
-
-
-def _contents(cell: CellType) -> object:
-    try:
-        return cell.cell_contents
-    except ValueError:  # not assigned yet
-        return None
-
-
-def _globals(function: FunctionType) -> dict[str, Any]:
-    return {
-        name: function.__globals__[name]
-        for name in _names(function.__code__)
-        if name in function.__globals__
-    }
-
-
-def _referred_to(function: FunctionType) -> tuple[Any, ...]:
-    return *_globals(function).values(), *map(_contents, function.__closure__ or ())
-
-
-def _is_library(value: FunctionType | ModuleType) -> bool:
-    home = value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""
-    return home.partition(".")[0] in LIBRARIES
-
-
-def _fingerprint(value: Any, names: tuple[str, ...], seen: set[int]) -> object:
-    value = _source(value)
-    if isinstance(value, FunctionType | ModuleType):
-        if id(value) in seen or _is_library(value):
-            return value
-        seen = seen | {id(value)}
-    if isinstance(value, FunctionType):
-        used = *_referred_to(value), value.__defaults__
-        return value.__code__, _fingerprint(used, tuple(_names(value.__code__)), seen)
-    if isinstance(value, ModuleType):
-        return _fingerprint(tuple(vars(value).get(name) for name in names), names, seen)
-    if isinstance(value, tuple):
-        return type(value), *(_fingerprint(entry, names, seen) for entry in value)
-    if isinstance(value, np.ndarray):
-        return value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest()
-    if isinstance(value, int | float | complex | str | np.generic):
-        return type(value), repr(value)
-    return value if isinstance(value, Hashable) else type(value)
-
-
-def built_once(build: Callable[..., T], *functions: object) -> T:
-    """`build(*functions)`, or its earlier result if nothing has changed."""
-    key = build, _fingerprint(functions, (), set())
-    with _lock:
-        result: T = _built.pop(key) if key in _built else build(*functions)
-        _built[key] = result
-        if len(_built) > MOST_KEPT:
-            del _built[next(iter(_built))]
-        return result
-
-
-def _refreshed(value: Any, names: tuple[str, ...], copies: dict[Any, Any]) -> Any:
-    """What a function that mentions `names` should see in place of one of its globals."""
-    if is_jitted(value):
-        return _fresh(value, copies)
-    if isinstance(value, np.ndarray):
-        return value.copy()
-    if isinstance(value, tuple):
-        entries = [_refreshed(entry, names, copies) for entry in value]
-        return getattr(value, "_make", tuple)(entries)
-    if isinstance(value, ModuleType) and not _is_library(value):
-        return _refreshed_module(value, names, copies)
-    return value
-
-
-def _refreshed_module(module: ModuleType, names: tuple[str, ...], copies: dict[Any, Any]) -> Any:
-    key, contents = (module, names), vars(module)
-    if key not in copies:
-        copies[key] = module  # which it stays, if the function uses nothing that needs a copy
-        used = {
-            name: _refreshed(contents[name], names, copies) for name in names if name in contents
-        }
-        if any(value is not contents[name] for name, value in used.items()):
-            copies[key] = ModuleType(module.__name__)
-            vars(copies[key]).update(contents | used)
-    return copies[key]
-
-
-def _fresh(function: Any, copies: dict[Any, Any]) -> Any:
-    is_helper = bool(copies)
-    if function not in copies:
-        source, names = _source(function), tuple(_names(_source(function).__code__))
-        cells = tuple(CellType() for _ in source.__closure__ or ())
-        namespace = {"__name__": source.__module__, "__builtins__": source.__builtins__}
-        copy = FunctionType(source.__code__, namespace, source.__name__, source.__defaults__, cells)
-        copies[function] = numba.njit(
-            copy, boundscheck=True, locals=getattr(function, "locals", {})
-        )
-        for name, value in _globals(source).items():
-            namespace[name] = _refreshed(value, names, copies)
-        for cell, original in zip(cells, source.__closure__ or (), strict=True):
-            cell.cell_contents = _refreshed(_contents(original), names, copies)
-        if is_helper and not getattr(function, "_can_compile", True):
-            # A helper keeps a declared signature, since that may convert its arguments.
-            for signature in function.nopython_signatures:
-                copies[function].compile(signature)
-            copies[function].disable_compile()
-    return copies[function]
-
-
-def _draws_at_random(function: FunctionType) -> bool:
-    modules = {value.__name__ for value in _referred_to(function) if isinstance(value, ModuleType)}
-    return bool(modules & {"random", "numpy", "numpy.random"})
-
-
-def check_function(name: str, function: object, parameters: tuple[str, ...]) -> None:
-    source = _source(function)
+def check_function(name: str, function: Any, parameters: tuple[str, ...]) -> None:
+    source = function.py_func if is_jitted(function) else function
     wanted = f"{name} must be a plain function of ({', '.join(parameters)})"
     if not isinstance(source, FunctionType):
         raise BadTypeError(f"{wanted}, not {shown(function)}")
-    if source.__code__.co_argcount != len(parameters) or len(
-        inspect.signature(source).parameters
-    ) != len(parameters):
-        raise BadTypeError(f"{wanted}, not of {inspect.signature(source)}")
-    if "random" in source.__code__.co_names and _draws_at_random(source):
-        raise BadValueError(
-            f"{name} must not draw random numbers: an exact answer needs fixed rules"
-        )
+    signature = inspect.signature(source)
+    if not source.__code__.co_argcount == len(signature.parameters) == len(parameters):
+        raise BadTypeError(f"{wanted}, not of {signature}")
 
 
-def _advice(error: Exception, function: Any) -> str:
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    place = re.findall(r'File "[^"]*", line (\d+)', text)
-    where = f" (line {place[0]})" if place else ""
-    if unknown := re.search(r"Untyped global name '(\w+)'.*?<class '([\w.]+)'>", text):
-        name, kind = unknown.groups()
-        if kind == "function":
-            return f"its helper {name} needs @numba.njit{where}"
-        return f"{name} is a {kind}; use a number, a tuple or a NumPy array{where}"
-    if "reflected list" in text:
-        return f"a list from outside the function must be a tuple or a NumPy array{where}"
-    helpers = [
-        value
-        for value in map(_contents, function.__closure__ or ())
-        if isinstance(value, FunctionType)
-    ]
-    if helpers:
-        return f"its helper {helpers[0].__name__} needs @numba.njit{where}"
-    lines = (line.strip() for line in text.splitlines())
-    cause = next((line for line in lines if line and not line.startswith("Failed in")), repr(error))
-    return f"{cause[:160]}{where}; keep to numbers, tuples, NumPy arrays and @numba.njit helpers"
+def prepared(link: Callable[..., T], functions: dict[Role, Any]) -> Prepared[T]:
+    """Compile functions that `check_function` has passed, unless that is done, and link them."""
+    with _lock:
+        survey = Survey(tuple(functions.values()))
+        key = link, survey.shape
+        family = _families[key] = _families.pop(key, _Family())
+        if len(_families) > MOST_KEPT:
+            del _families[next(iter(_families))]
+        build = family.build_for(link, functions, survey)
+        user = build.user() or Prepared(build)
+        build.user = weakref.ref(user)
+        return user
 
 
-def compile_for_ints(name: str, function: Any) -> tuple[Any, Any]:
-    """The compiled function, and the Numba type of its result."""
-    try:
-        compiled = _fresh(function, {})
-        compiled.compile((numba.int64,) * compiled.py_func.__code__.co_argcount)
-    except Exception as error:  # Numba raises many kinds for code it cannot take
-        raise BadTypeError(
-            f"Numba cannot compile {name}: {_advice(error, _source(function))}"
-        ) from None
-    return compiled, compiled.nopython_signatures[0].return_type
+def result_type(compiled: Any) -> Any:
+    return compiled.nopython_signatures[0].return_type

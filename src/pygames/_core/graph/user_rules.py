@@ -1,21 +1,31 @@
 """Wraps a user's `moves` and `outcome` as the C function that src/core/graph/search.pyx calls."""
 
+import random
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numba
 from numba import types
 
-from pygames._core.common.user_code import compile_for_ints
+from pygames._arrays import Ints
+from pygames._core.common.user_code import Prepared, Role, check_function, prepared, result_type
 from pygames.errors import BadTypeError
 
 MAX_MOVES = 1_000_000
 PLAYING = 2  # as in src/core/graph/solve.pyx
 RAISED, TOO_MANY_MOVES, BAD_MOVE, BAD_OUTCOME = -1, -2, -3, -4
+SAMPLED_POSITIONS = 500
+
+MOVES = Role("moves", ("position",), lambda moves: sorted(map(int, moves)), may_wrap=True)
+OUTCOME = Role(
+    "outcome", ("position",), lambda value: None if value is None else value + 0, may_wrap=True
+)
 
 
 class CompiledRules(NamedTuple):
     expand: Any  # lets the user's exception through
     callback: Any  # turns it into RAISED
+    outcome: Any
 
 
 def _never_over(position: int) -> None:
@@ -26,9 +36,27 @@ def _is_whole(kind: Any) -> bool:
     return isinstance(kind, types.Integer | types.IntEnumMember)
 
 
-def compile_rules(user_moves: Any, user_outcome: Any) -> CompiledRules:
-    moves, generator = compile_for_ints("moves", user_moves)
-    outcome, verdict = compile_for_ints("outcome", user_outcome or _never_over)
+def compile_rules(moves: object, outcome: object) -> Prepared[CompiledRules]:
+    check_function(MOVES.name, moves, MOVES.parameters)
+    if outcome is not None:
+        check_function(OUTCOME.name, outcome, OUTCOME.parameters)
+    return prepared(_link, {MOVES: moves, OUTCOME: outcome or _never_over})
+
+
+def sample(positions: Ints, outcome: Any) -> Iterator[tuple[Role, tuple[int, ...]]]:
+    """Calls that the search made: at its ends, where overflow is likeliest, and at random."""
+    every = range(len(positions))
+    ends = 0, int(positions.argmax()), int(positions.argmin()), every[-1]
+    drawn = random.Random(0).sample(every, min(len(every), SAMPLED_POSITIONS))
+    for number in dict.fromkeys([*ends, *every[:16], *drawn]):
+        state = (int(positions[number]),)
+        yield OUTCOME, state
+        if outcome(*state) is None:
+            yield MOVES, state
+
+
+def _link(moves: Any, outcome: Any) -> CompiledRules:
+    generator, verdict = result_type(moves), result_type(outcome)
     yielded = getattr(generator, "yield_type", getattr(generator, "dtype", None))
     if not _is_whole(yielded):
         raise BadTypeError(
@@ -72,4 +100,4 @@ def compile_rules(user_moves: Any, user_outcome: Any) -> CompiledRules:
         except Exception:
             return RAISED
 
-    return CompiledRules(expand, callback)
+    return CompiledRules(expand, callback, outcome)
