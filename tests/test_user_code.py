@@ -259,9 +259,5 @@ def test_a_loop_over_closures_does_not_grow():
 
 
 def test_a_subclass_of_policy_is_pointed_to_custom():
-    class Mine(pig.Policy):
-        def rolls_again(self, rolls, turn_total, score=0, opponent=0):
-            return turn_total < 20
-
     with pytest.raises(TypeError, match=r"Mine cannot be made.*Custom\(lambda"):
-        Mine()
+        type("Mine", (pig.Policy,), {})

@@ -53,13 +53,13 @@ class Policy(ABC):
     True
     """
 
-    def __new__(cls, *arguments: Any, **named: Any) -> Self:
-        if cls.__abstractmethods__:
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if cls._for_kernels is Policy._for_kernels:
             raise BadTypeError(
                 f"{cls.__name__} cannot be made: Policy is not for subclassing. For a rule of your "
                 "own, use Custom(lambda rolls, turn_total, score, opponent: ...)"
             )
-        return super().__new__(cls)
 
     def rolls_again(self, rolls: int, turn_total: int, score: int = 0, opponent: int = 0) -> bool:
         """Say whether the policy rolls on.
