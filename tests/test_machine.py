@@ -6,7 +6,7 @@ import sys
 import proclimits
 import pytest
 
-from pygames import _threads, chopsticks
+from pygames import _threads, chopsticks, dice, pig
 from pygames._memory import check_fits
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="control groups are Linux's")
@@ -88,14 +88,29 @@ def test_the_limit_that_binds(confine, groups, gigabytes, threads):
     check_fits("this job", gigabytes * GB)
     with pytest.raises(ValueError, match=f"limit of {gigabytes}.0 GB"):
         check_fits("this job", gigabytes * GB + 1)
-    assert _threads.thread_count(None) == threads
-    assert _threads.thread_count(40) == 40
+    assert _threads.within_quota(_threads.thread_count(None)) == threads
+    assert _threads.within_quota(_threads.thread_count(40)) == 40
 
 
 def test_affinity_binds_within_a_quota(confine, monkeypatch):
     confine((None, 8))
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {0, 5})
-    assert _threads.thread_count(None) == 2
+    assert _threads.within_quota(_threads.thread_count(None)) == 2
+
+
+def test_a_large_job_keeps_to_the_quota(confine, monkeypatch):
+    confine((None, 3))
+    helpers, hand_over = [], _threads._hand_over
+    monkeypatch.setattr(_threads, "_hand_over", lambda task: helpers.append(1) or hand_over(task))
+    _threads.run_slices(max, 100, 1, _threads.thread_count(None), max)
+    assert len(helpers) == 2
+
+
+def test_small_jobs_do_not_read_the_quota(confine):
+    confine(FREE)
+    pig.evolve(rng=0)
+    dice.find_the_best_dice([[1, 2], [3, 4]])
+    assert _threads._cpu_quota.cache_info().misses == 0
 
 
 def test_a_game_that_the_parent_group_would_kill_is_refused(confine):

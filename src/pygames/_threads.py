@@ -50,11 +50,20 @@ def _cpu_quota() -> int:
     return math.ceil(proclimits.get_cpu_limit() or MAX_THREADS)
 
 
+class _EveryCore(int):
+    """A number of threads that nobody chose, so that the CPU quota may lower it."""
+
+
 def thread_count(threads: int | None, name: str = "threads") -> int:
+    """The most threads to use. Pass it through `within_quota` before starting any."""
     if threads is not None:
         return whole(name, threads, 1, MAX_THREADS)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _cpu_quota())
+    return _EveryCore(min(cores or 1, MAX_THREADS))
+
+
+def within_quota(threads: int) -> int:
+    return min(threads, _cpu_quota()) if isinstance(threads, _EveryCore) else threads
 
 
 def _serve(inbox: _Inbox) -> None:
@@ -112,6 +121,8 @@ def run_slices(
             errors.append(error)
             stop.set()
 
+    if threads > 1 and total > size:  # a job for one thread is spared reading the quota
+        threads = within_quota(threads)
     helpers: list[threading.Event] = []
     try:
         for _ in range(min(threads, -(-total // size)) - 1):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pygames._checks import Progress, progress
-from pygames._threads import thread_count
+from pygames._threads import thread_count, within_quota
 from pygames.errors import BadValueError
 from pygames.pig._evolution import estimated_seconds
 from pygames.pig._sweeps.cell import Cell
@@ -37,7 +37,11 @@ def complete(
     if workers is not None and client is not None:
         raise BadValueError("give workers or client, not both: a cluster has its own workers")
     report = progress(on_progress)
-    pool: Workers = Threads(thread_count(workers, "workers")) if client is None else Cluster(client)
+    pool: Workers = (
+        Threads(within_quota(thread_count(workers, "workers")))
+        if client is None
+        else Cluster(client)
+    )
     with closing(pool), opened_alone(path) as store:
         ids = store.cell_ids()
         cells = _as_stored(cells, ids)
