@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pygames import sicherman
+from pygames._checks import progress
 from pygames.sicherman import _estimates, _forecast
+from pygames.sicherman._combine import Pool, combinations
 from pygames.sicherman._factors import Factored
 from pygames.sicherman._lower_bound import Kind, sets_at_least
 from pygames.sicherman._problem import problem
@@ -42,11 +44,58 @@ def prepared(sides, dice, into=None, min_face=1, max_face=None):
         (1098, {"dice": 4}, "11,384 solutions"),
         (30, {"dice": 30}, "55,555 solutions"),
         (1999, {"dice": 30, "min_face": 0}, "833 solutions"),
+        (88, {"dice": 30, "max_face": 91}, "18,939 solutions"),
     ],
 )
 def test_a_refusal_comes_before_the_search(sides, options, limit):
     with pytest.raises(ValueError, match=limit):
         sicherman.solve(sides, **options, on_progress=began)
+
+
+def test_many_kinds_of_dice_are_refused_before_the_search():
+    with pytest.raises(ValueError, match="101,010 solutions"):
+        sicherman.relabel([range(1, sides + 1) for sides in range(2, 32)], on_progress=began)
+
+
+def test_too_many_shifts_are_refused_before_factoring(monkeypatch):
+    monkeypatch.setattr("pygames.sicherman._algebra.Factored", None)
+    with pytest.raises(ValueError, match="solutions"):
+        sicherman.relabel([[2, 3, 400 + extra] for extra in range(30)])
+
+
+@given(
+    st.lists(st.lists(st.integers(1, 5), min_size=1, max_size=3), min_size=1, max_size=3),
+    st.integers(-2, 1),
+    st.none() | st.integers(3, 9),
+)
+def test_shifts_never_refuse_a_list_that_just_fits(dices, min_face, max_face):
+    asked = problem(dices, None, min_face, max_face)
+    count = len(sicherman.relabel(dices, min_face=min_face, max_face=max_face))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pygames.sicherman._problem.MAX_SOLUTIONS", count)
+        assert asked.obstacle() or _forecast.check_shifts(asked) is None
+
+
+@given(st.integers(0, 999), st.lists(st.integers(1, 4), min_size=1, max_size=2))
+def test_pruning_loses_no_set(seed, counts):
+    rng = np.random.default_rng(seed)
+    kinds = [Pool(rng.permutation(np.unique(rng.integers(0, 3, (7, 2)), axis=0))) for _ in counts]
+    pools = [pool for pool, count in zip(kinds, counts, strict=True) for _ in range(count)]
+    whole = sum(rng.choice(pool.shares) for pool in pools)
+    picks = map(combinations_with_replacement, [range(len(pool.shares)) for pool in kinds], counts)
+    expected = [
+        numbers
+        for numbers in (sum(parts, ()) for parts in product(*picks))
+        if (sum(pool.shares[n] for pool, n in zip(pools, numbers, strict=True)) == whole).all()
+    ]
+    count, sets = combinations(pools, whole, 10**9, progress(None))
+    assert (count, list(sets)) == (len(expected), expected)
+
+
+def test_dice_with_no_other_labels_are_not_tried_in_every_order(monkeypatch):
+    monkeypatch.setattr("pygames.sicherman._combine.MAX_STEPS", 1000)
+    dices = tuple((1, 2, top) for top in range(4, 49) if top % 3)  # each is irreducible
+    assert sicherman.relabel(dices) == [dices]
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,30 @@ def _paths(choices: list[Choice], before: tuple[int, ...]) -> Iterator[tuple[int
             yield *before, number
 
 
+def usable(shares: Ints, dice: int, least: Ints, most: Ints) -> Ints:
+    """The rows that could be among `dice` rows with a total within the bounds.
+
+    If no die can take two of a factor, and there is one for each, then each takes one. Dropping
+    those that do not may settle another factor, and so on.
+    """
+    rows = np.arange(len(shares))
+    while len(rows):
+        low = shares + (dice - 1) * shares.min(axis=0)
+        high = shares + (dice - 1) * shares.max(axis=0)
+        if (kept := ((low <= most) & (high >= least)).all(axis=1)).all():
+            break
+        rows, shares = rows[kept], shares[kept]
+    return rows
+
+
+def _leading(shares: Ints, dice: int, least: Ints, most: Ints) -> Ints:
+    """The rows that could be the first of `dice` rows, in order, with a total within the bounds."""
+    backwards = shares[::-1]
+    low = backwards + (dice - 1) * np.minimum.accumulate(backwards)
+    high = backwards + (dice - 1) * np.maximum.accumulate(backwards)
+    return np.flatnonzero(((low <= most) & (high >= least)).all(axis=1)[::-1])
+
+
 def combinations(
     pools: list[Pool], everything: Ints, limit: int, on_progress: Progress
 ) -> tuple[int, Iterator[tuple[int, ...]]]:
@@ -52,7 +76,21 @@ def combinations(
     Many paths leave the same things to share, and each such state is searched once. So the sets
     are counted, and an overrun of `limit` refused, long before they could be listed.
     """
+    if not all(pool.numbers for pool in pools):
+        return 0, iter(())
     last, steps = len(pools) - 1, 0
+
+    @cache
+    def others_take(pool: Pool, place: int) -> Ints:
+        """The most and the least, for the dice from this place on that come from other pools."""
+        others = [other.shares for other in pools[place:] if other is not pool]
+        extremes = (np.array([shares.max(axis=0), shares.min(axis=0)]) for shares in others)
+        return sum(extremes, np.zeros((2, len(everything)), np.int64))
+
+    @cache
+    def in_play(pool: Pool) -> tuple[Ints, Ints]:
+        numbers = usable(pool.shares, pools.count(pool), *(everything - others_take(pool, 0)))
+        return numbers, pool.shares[numbers]
 
     @cache
     def choices(place: int, left: bytes) -> list[Choice]:
@@ -67,10 +105,14 @@ def combinations(
             raise too_large("steps in combining its dice", MAX_STEPS)
 
         unshared = np.frombuffer(left, np.int64)
-        fitting = np.flatnonzero((pool.shares <= unshared).all(axis=1))
-        rests = _as_bytes(unshared - pool.shares[fitting])
+        numbers, shares = in_play(pool)
+        fitting = np.flatnonzero((shares <= unshared).all(axis=1))
+        if place + 1 < last:
+            least, most = unshared - others_take(pool, place)
+            fitting = fitting[_leading(shares[fitting], pools[place:].count(pool), least, most)]
+        rests = _as_bytes(unshared - shares[fitting])
         found, ways = [], 0
-        for number, rest in zip(fitting.tolist(), rests, strict=True):
+        for number, rest in zip(numbers[fitting].tolist(), rests, strict=True):
             if place + 1 == last and rest not in pools[last].numbers:
                 continue  # as most do, and too many to remember
             onward = choices(place + 1, rest)

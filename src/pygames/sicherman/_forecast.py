@@ -13,6 +13,7 @@ from pygames._arrays import Floats, Ints
 from pygames._checks import progress
 from pygames.sicherman import _estimates
 from pygames.sicherman._candidates import MAX_SHIFTED, SHIFTED, Candidates, everything
+from pygames.sicherman._combine import usable
 from pygames.sicherman._estimates import QUICK_FACES, QUICK_SHARES, SAMPLED_SHARES
 from pygames.sicherman._factors import Factored
 from pygames.sicherman._lower_bound import Kind, sets_at_least
@@ -33,7 +34,7 @@ def _central_dice(
 ) -> Ints:
     """The shares of the dice nearest to an even share, which are in the most sets."""
     kinds = len(set(problem.sides))
-    if _estimates.is_quick(sharing):
+    if _estimates.is_quick(sharing) and sharing.size * kinds <= QUICK_SHARES:
         tried = sharing.survivors(_silent)
     else:
         cut, rows = sharing.left.shape[1], math.isqrt(QUICK_SHARES // kinds)
@@ -42,6 +43,9 @@ def _central_dice(
         tried = joined(left, right, _estimates.some_survivors(sharing, left, right)[1])
     tried = tried[_nearest(tried, centre[:-2], _estimates.ENOUGH_SURVIVORS)]
     tried = tried[_estimates.promising(problem, factored, tried)]
+    if kinds == 1:
+        copies = everything(problem, factored)[:-2]
+        tried = tried[usable(tried.astype(np.int64), len(problem.sides), copies, copies)]
     shapes = min(most, QUICK_FACES // sharing.sides // kinds)
     tried = tried[:shapes]
     shares = Candidates(problem, factored, sharing.sides, tried, _silent).shares
@@ -61,12 +65,29 @@ def many_dice_sets(problem: Problem, factored: Factored, sharings: dict[int, Sha
     return sets_at_least(kinds, whole, problem.most_solutions)
 
 
+def check_shifts(problem: Problem) -> None:
+    """Counts the sets that only shift the given dice. That needs no factors, which can be slow."""
+    shapes = [tuple(face - die[0] for face in die) for die in problem.reference]
+    rooms = [problem.top_face - problem.min_face - shape[-1] for shape in shapes]
+    if tuple(map(len, shapes)) != problem.sides or min(rooms) < 0:
+        return
+    free = [shape for shape, room in zip(shapes, rooms, strict=True) if room >= problem.room_below]
+    orders = math.prod(map(math.factorial, Counter(shapes).values()))
+    ways = math.comb(problem.room_below + len(free) - 1, len(free) - 1) if free else 0
+    if ways > problem.most_solutions * orders:
+        raise too_large("solutions; narrow min_face and max_face", problem.most_solutions)
+
+
 def check_size(problem: Problem, factored: Factored, sharings: dict[int, Sharing]) -> None:
     dice, shifts, limit = len(problem.sides), problem.room_below + 1, problem.most_solutions
     if dice <= 2 and all(
         sharing.size * shifts * sides <= QUICK_FACES for sides, sharing in sharings.items()
     ):
         return
+    # So many kinds take longer to sample than to count, and mostly have too many sets.
+    counted = len(sharings) > FEW_DICE
+    if counted and many_dice_sets(problem, factored, sharings) > limit:
+        raise too_large("solutions", limit)
     rng, samples = np.random.default_rng(0), {}
     picks = 1  # roughly, of all the dice but the last
     for sides, sharing in sharings.items():
@@ -80,7 +101,7 @@ def check_size(problem: Problem, factored: Factored, sharings: dict[int, Sharing
                 raise too_large(SHIFTED, MAX_SHIFTED)
         alike = problem.sides[:-1].count(sides)
         picks *= math.comb(most + alike, alike)
-    if picks <= limit:
+    if counted or picks <= limit:
         return
     last = sharings[problem.sides[-1]]
     if dice <= FEW_DICE and _estimates.sets(problem, factored, last, samples, rng).at_least > limit:

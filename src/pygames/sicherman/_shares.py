@@ -25,16 +25,21 @@ Shares = NDArray[np.int16]  # (n, factors): how many copies of each factor a die
 def _fitting_shares(factors: list[Factor], sides: int, other_sides: int) -> Shares:
     """The shares whose values divide the die's side count, and the rest's the others'."""
     # Shares that leave the same room are extended together.
-    by_room = {(sides, other_sides): np.zeros((1, 0), np.int16)}
-    for factor in factors:
+    by_room = {(sides, other_sides): np.zeros((1, len(factors)), np.int16)}
+    for column, factor in enumerate(factors):
         grown: dict[tuple[int, int], list[Shares]] = {}
+        parts = [
+            (power, factor.value**power, factor.value ** (factor.copies - power))
+            for power in range(factor.copies + 1)
+            if sides % factor.value**power == 0
+        ]
         for (room, other_room), shares in by_room.items():
-            for power in range(factor.copies + 1):
-                taken, left = factor.value**power, factor.value ** (factor.copies - power)
+            for power, taken, left in parts:
                 if room % taken == 0 and other_room % left == 0:
-                    longer = np.hstack([shares, np.full((len(shares), 1), power, np.int16)])
+                    longer = shares.copy()
+                    longer[:, column] = power
                     grown.setdefault((room // taken, other_room // left), []).append(longer)
-        by_room = {room: np.concatenate(parts) for room, parts in grown.items()}
+        by_room = {room: np.concatenate(blocks) for room, blocks in grown.items()}
         if sum(map(len, by_room.values())) > MAX_HALF:
             raise too_large("ways to share half of its factors", MAX_HALF)
     return np.concatenate([np.zeros((0, len(factors)), np.int16), *by_room.values()])
@@ -42,22 +47,21 @@ def _fitting_shares(factors: list[Factor], sides: int, other_sides: int) -> Shar
 
 def _first_terms(factors: list[Factor], shares: Shares) -> Words:
     """(n, 2, TERMS): the die's part and the rest's, modulo 2^32."""
-    terms = np.zeros((2, len(shares), TERMS), np.uint32)
-    terms[:, :, 0] = 1
+    terms = np.zeros((2 * len(shares), TERMS), np.uint32)
+    terms[:, 0] = 1
     for factor, powers in zip(factors, shares.T, strict=True):
-        start, raised = factor.polynomial.truncate(TERMS), 1
-        for power in range(1, factor.copies + 1):
-            raised = (start * raised).truncate(TERMS)
-            for part, wanted in zip(terms, (powers, factor.copies - powers), strict=True):
-                if len(rows := np.flatnonzero(wanted == power)):
-                    before = part[rows]
-                    after = np.zeros_like(before)
-                    for shift, count in enumerate(raised.coeffs()):
-                        if count:
-                            wrapped = np.uint32(int(count) % 2**32)
-                            after[:, shift:] += before[:, : TERMS - shift] * wrapped
-                    part[rows] = after
-    return np.ascontiguousarray(terms.transpose(1, 0, 2))
+        wanted = np.column_stack([powers, factor.copies - powers]).ravel()
+        raised = factor.polynomial.truncate(TERMS)
+        for bit in range(factor.copies.bit_length()):  # by repeated squaring
+            rows = np.flatnonzero(wanted >> bit & 1)
+            before = np.ascontiguousarray(terms[rows].T)
+            after = np.zeros_like(before)
+            for shift, count in enumerate(raised.coeffs()):
+                if count:
+                    after[shift:] += before[: TERMS - shift] * np.uint32(int(count) % 2**32)
+            terms[rows] = after.T
+            raised = (raised * raised).truncate(TERMS)
+    return terms.reshape(-1, 2, TERMS)
 
 
 def _halves(factors: list[Factor], sides: int, other_sides: int) -> tuple[Shares, Shares]:
