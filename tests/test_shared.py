@@ -1,10 +1,11 @@
+import sys
 import threading
 import tomllib
 from pathlib import Path
 
 import pytest
 
-from pygames._files import read_text
+from pygames._files import read_document, read_text
 from pygames._threads import checkpoint, run_slices
 from pygames.files import replacing
 from tests.support import ROOT, python
@@ -94,5 +95,20 @@ def test_text_reads_alike_in_every_encoding(encoding):
 @pytest.mark.parametrize("name", ["Grün", "Été", "Zoë", "ÀÉ", "½", "€", "Müller\u2019s"])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be"])
 def test_a_short_text_is_not_mistaken(name, encoding):
-    Path("text").write_bytes(f"{name}: d6\n\x1a".encode(encoding))
+    Path("text").write_bytes(f"{name}: d6\n".encode(encoding))
     assert read_text(Path("text")) == f"{name}: d6\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_one_accented_letter_is_enough(encoding):
+    for letter in bytes(range(0xC0, 0x100)).decode("cp1252"):
+        Path("text").write_bytes(f"Gr{letter}n,1,2".encode(encoding))
+        assert read_text(Path("text")) == f"Gr{letter}n,1,2"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_a_document_saved_again_opens_with_no_detection(encoding, monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", None)
+    Path("saved").write_bytes('{"format": "é",\r\n"version": 1}\r\n'.encode(encoding))
+    with read_document(Path("saved"), "é", 1) as document:
+        assert document == {"format": "é", "version": 1}

@@ -22,24 +22,31 @@ def check_version(path: Path, version: int, known: int) -> None:
         )
 
 
-def read_text(path: Path) -> str:
-    """A file's text, with plain line ends and spaces, from any encoding that people save in."""
+def _read_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
         data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise BadValueError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """A file's text, with plain line ends and spaces, from any encoding that people save in."""
     import chardet
 
-    # DOS's closing Ctrl-Z and a terminal's Esc would pass for signs of binary data.
-    probe = data.translate(bytes.maketrans(b"\x1a\x1b", b"  "))
-    found = chardet.detect(probe, include_encodings=ENCODINGS, max_bytes=MAX_TEXT_BYTES)
+    data = _read_bytes(path)
+    encoding = chardet.detect(
+        data, include_encodings=ENCODINGS, no_match_encoding=None, max_bytes=MAX_TEXT_BYTES
+    )["encoding"]
     try:
-        text = data.decode(found["encoding"]) if found["encoding"] else None
+        text = data.decode(encoding) if encoding else None
     except UnicodeDecodeError:
         text = None
     if text is None or "\0" in text:
-        raise BadValueError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252")
-    return text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+        raise BadValueError(
+            f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252, or has control characters"
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def write_document(path: Path, kind: str, version: int, content: dict[str, Any]) -> None:
@@ -51,9 +58,9 @@ def write_document(path: Path, kind: str, version: int, content: dict[str, Any])
 @contextmanager
 def read_document(path: Path, kind: str, known_version: int) -> Iterator[dict[str, Any]]:
     """The file's content. What goes wrong in the block is reported as damage to the file."""
-    text = read_text(path)
+    data = _read_bytes(path)
     try:
-        document = json.loads(text)
+        document = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise BadValueError(f"{path} is not a {kind} file: its JSON is broken ({error})") from None
     if not isinstance(document, dict) or document.get("format") != kind:
