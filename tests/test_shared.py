@@ -90,6 +90,8 @@ def test_a_failed_write_keeps_the_old_file():
 def test_text_reads_alike_in_every_encoding(encoding):
     Path("text").write_bytes("Grün\r\n1\r2".encode(encoding))
     assert read_text(Path("text")) == "Grün\n1\n2"
+    Path("text").write_bytes(("Grün\n" * 30 + "\x1a").encode(encoding))  # as DOS ends a file
+    assert read_text(Path("text")) == "Grün\n" * 30
 
 
 @pytest.mark.parametrize("name", ["Grün", "Été", "Zoë", "ÀÉ", "½", "€", "Müller\u2019s"])

@@ -46,7 +46,7 @@ def read_text(path: Path) -> str:
         raise BadValueError(
             f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252, or has control characters"
         )
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def write_document(path: Path, kind: str, version: int, content: dict[str, Any]) -> None:

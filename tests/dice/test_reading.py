@@ -137,6 +137,8 @@ def test_layout_settles_a_table_that_reads_both_ways():
     ("text", "message"),
     [
         ("", "no dice"),
+        ("name,face1,face2", "no dice"),
+        ("A: 1 2\nB: 3 4\nC d6", "line 3"),
         ("A,1,2\nB,3,four", "line 2, cell 3: 'four' is not a number"),
         ("A,B\n1,2\n3,x", "line 3, cell 2"),
         ("A,B\n1,2\nx,3\n4,5", "line 3, cell 1"),

@@ -72,6 +72,11 @@ def test_a_name_alone_drops_nothing(name, form):
         ("Red,2,4,9\nBlue,1,6,8\n\nYear,2024", "the text 'Year'"),
         ("die,side,value\nRed,1,2\nRed,2,4\nRed,3,9\nBlue,1,1\nBlue,2,6\nBlue,3,8", "'side'"),
         ("Die,1,2,3\nRed,2,4,9\nBlue,1,6,8\nTotal,4,12,20", "'Total'"),
+        ("No.,Colour,A,B,C\n1,Red,2,4,9\n2,Blue,1,6,8", "'1' (line 2, cell 1)"),
+        ("Red: 2 4 9\nBlue: 1 6 8\nWhich is best?", "the text 'Which is best?'"),
+        ('{"dice": {"Red": [2,4,9], "Blue": [1,6,8]}, "spare": [[3,5,7]]}', "'spare'"),
+        ("Author,Jane\n\nRed,2,4,9\nBlue,1,6,8", "the text 'Author'"),
+        ("By,Jane\n\nRed,Blue\n2,1\n4,6\n9,8\n\nMade,in,May", "the text 'Made'"),
         ("My dice\nRed,2,4,9\nBlue,1,6,8", "the text 'My dice'"),
         ("Red,2,4,9\n#ff0000,3,5,7\nBlue,1,6,8", "the comment"),
         ('[{"name": "Red", "faces": [2,4,9], "weights": [1,1,2]}, {"Blue": [1,6,8]}]', "'weights'"),
@@ -86,6 +91,21 @@ def test_what_is_passed_over_is_said(text, what):
 @pytest.mark.parametrize("sides", ["x,y,z", "I,II,III", "One,Two,Three", "1st,2nd,3rd", "Faces,,"])
 def test_headings_that_list_sides(sides):
     assert read(f"Die,{sides}\nRed,2,4,9\nBlue,1,6,8") == ([RED, BLUE], "")
+
+
+@pytest.mark.parametrize("heading", ["Sides", "Number"])
+def test_a_heading_alone_adds_no_face(heading):
+    with pytest.raises(ValueError, match=f"'{heading}' may or may not head a face"):
+        read(f"Name,{heading},Face,Face\nRed,2,4,9\nBlue,2,6,8")
+
+
+def test_the_sides_of_a_cube_are_not_dice():
+    assert read(f"{CUBE}\n2,2,4,4,9,9") == ([Die([*RED] * 2)], "")
+
+
+def test_a_number_that_may_be_no_face_is_pointed_out():
+    assert "write d6" in read("Name,Sides\nRed,6\nBlue,8")[1]
+    assert "several dice are called 'Die'" in read("Die 1 2 4 9\nDie 2 1 6 8")[1]
 
 
 def test_a_price_is_no_seventh_face():

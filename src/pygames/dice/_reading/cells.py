@@ -64,7 +64,8 @@ def values(cells: list[Cell]) -> list[Face]:
 
 
 def is_text(cells: list[Cell]) -> bool:
-    return all(cell.is_word and not die_in(cell.text) for cell in filled(cells))
+    """Whether no cell is a face or a die, or could have been meant as one."""
+    return all(cell.is_word and not (cell.is_spoilt or die_in(cell.text)) for cell in filled(cells))
 
 
 def transposed(grid: Grid) -> Grid:

@@ -20,6 +20,9 @@ class _Object(list[tuple[str, Any]]):
         values = {key.strip().lower(): value for key, value in self}
         return next((values[key] for key in keys if values.get(key) is not None), None)
 
+    def lists_besides(self, used: Any) -> list[str]:
+        return [key for key, value in self if isinstance(value, list) and value is not used]
+
 
 class _Number(str):
     """A number as it was written, so that it is read exactly."""
@@ -31,11 +34,7 @@ def _die(value: Any, name: str | None, place: int, notes: list[str]) -> Die:
         label = value.find(("name", "label", "die", "id"))
         if (faces := value.find(_FACE_KEYS)) is None and len(value) == 1:
             label, faces = value[0]
-        notes += [
-            f"passed over {shown(key)} in {where}"
-            for key, other in value
-            if isinstance(other, list) and other is not faces
-        ]
+        notes += [f"passed over {shown(key)} in {where}" for key in value.lists_besides(faces)]
         return _die(faces, name if label is None else str(label), place, notes)
     if type(value) is str:
         label, text = split_name(value)
@@ -58,6 +57,7 @@ def _dice(document: Any, notes: list[str]) -> list[Die]:
             dice, names = _dice(inner, notes), document.find(("names",))
             if isinstance(names, list) and len(names) == len(dice):  # as `analyse --json` prints
                 return [Die(die, str(name)) for die, name in zip(dice, names, strict=True)]
+            notes += [f"passed over {shown(key)}" for key in document.lists_besides(inner)]
             return dice
         if isinstance(document.find(("faces",)), list):
             return [_die(document, None, 1, notes)]

@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from statistics import mean, median
 
+from pygames.dice._die import Face
 from pygames.dice._reading.cells import Cell, filled, values
 
 DIE = r"die|dice|names?|diename|label|id|colou?r|würfel|dés?|dados?|dadi|nom|nombre|nome"
@@ -22,13 +24,10 @@ _STATISTICS: dict[str, Callable[[list[Fraction]], Fraction | int]] = {
     "max|maximum": max,
 }
 SUMMARY = "|".join(_STATISTICS)
-_CUBE = ("top", "bottom", "left", "right", "front", "back")
-NAMED_SIDE = "|".join(
-    [
-        *_CUBE,
-        SIDE,
-        "one|two|three|four|five|six|first|second|third|fourth|fifth|sixth|i+|i?v|[vxyz]i*",
-    ]
+CUBE = {"top", "bottom", "left", "right", "front", "back"}
+POSITION = (
+    "|".join(CUBE) + "|one|two|three|four|five|six|first|second|third|fourth|fifth|sixth"
+    "|i+|iv|vi*|[xyz]"
 )
 
 
@@ -42,13 +41,8 @@ def is_corner(cell: Cell) -> bool:
     return cell.text in ("", "#", "Unnamed: 0") or says(cell, f"{DIE}|{SIDE}")
 
 
-def counts_up(cells: list[Cell]) -> bool:
-    numbers = values(cells)
-    return bool(numbers) and numbers[0] in (0, 1) and _is_run(numbers, int(numbers[0]))
-
-
-def _is_run(numbers: list[int | float | Fraction] | list[int], first: int) -> bool:
-    return numbers == list(range(first, first + len(numbers)))
+def is_run(numbers: Sequence[Face]) -> bool:
+    return bool(numbers) and numbers[0] in (0, 1) and all(b == a + 1 for a, b in pairwise(numbers))
 
 
 def is_numbered_side(cell: Cell) -> bool:
@@ -57,7 +51,9 @@ def is_numbered_side(cell: Cell) -> bool:
 
 def numbers_sides(cells: list[Cell]) -> bool:
     """Whether a line runs `Die, 1, 2, 3` or `face1, face2`."""
-    return any(map(is_numbered_side, cells[1:])) or (is_corner(cells[0]) and counts_up(cells[1:]))
+    return any(map(is_numbered_side, cells[1:])) or (
+        is_corner(cells[0]) and is_run(values(cells[1:]))
+    )
 
 
 def series(header: list[Cell]) -> list[int]:
@@ -65,21 +61,17 @@ def series(header: list[Cell]) -> list[int]:
     if numbered := [place for place, cell in enumerate(header) if is_numbered_side(cell)]:
         return numbered
     titles = [cell.text.lower().strip("*_:. ") for cell in header]
-    if set(_CUBE) <= set(titles):
-        return [place for place, title in enumerate(titles) if title in _CUBE]
-    stems: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    if set(titles) >= CUBE:
+        return [place for place, title in enumerate(titles) if title in CUBE]
+    ranks: dict[str, dict[int, Face]] = defaultdict(dict)  # by the text that headings share
     for place, (cell, title) in enumerate(zip(header, titles, strict=True)):
-        if isinstance(cell.value, int | Fraction):
-            stems[""].append((place, int(cell.value)))
+        if cell.value is not None:
+            ranks[""][place] = cell.value
         elif found := re.fullmatch(r"(\D*)(\d{1,7})(?:st|nd|rd|th)?(\D*)", title):
-            stems[found[1] + found[3]].append((place, int(found[2])))
+            ranks[found[1] + found[3]][place] = int(found[2])
         elif found := re.fullmatch(r"(.*[ _]|)([a-z])", title):
-            stems[found[1] + "a"].append((place, ord(found[2]) - ord("a")))
-    runs = [
-        [place for place, _ in members]
-        for members in stems.values()
-        if len(members) > 1 and any(_is_run([rank for _, rank in members], at) for at in (0, 1))
-    ]
+            ranks[found[1] + "a"][place] = ord(found[2]) - ord("a")
+    runs = [list(run) for run in ranks.values() if len(run) > 1 and is_run(list(run.values()))]
     return runs[0] if len(runs) == 1 else []
 
 

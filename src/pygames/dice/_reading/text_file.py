@@ -14,32 +14,28 @@ from pygames.errors import BadValueError, InputError
 # A comment, though not a header's "#" or an error such as #N/A; or a fence, hint or rule.
 _IGNORED = re.compile(rf"(?!{SPREADSHEET_ERROR})#(?![\d,;\t])|//|```|sep=.$|[-=|:+ ]+$")
 _BULLET = re.compile(r"^(?:[*\u2022]|-(?= )|\d+[.)](?= ))\s*")
+_NUMBERS = re.compile(r"\d[- ,;\t|]+\d")
 _COMMENT = re.compile(r"\s+(?:#|//)\s.*")
 
 
 def _is_typed(line: str) -> bool:
     """Whether a line is written as a die is for `parse`, and not as a row of cells."""
     name, rest = split_name(line)
-    if name is not None:
-        return (not re.search(r"[,;\t|]", name) and not re.match(r" *[,;\t|]", rest)) or bool(
-            re.match(r"\t *[^\t]*$", rest)
+    if name is None:
+        return line[:1] in ("[", "(", "{") or bool(
+            re.fullmatch(r"[^\s,;|]+", line) and die_in(line)
         )
-    return line.startswith(("[", "(", "{")) or (
-        not re.search(r"[\s,;|]", line) and bool(die_in(line))
-    )
+    is_cell = re.search(r"[,;\t|]", name) or re.match(r" *[,;|]| *\t.*\t", rest)
+    return not is_cell
 
 
 def _typed_dice(lines: list[tuple[int, str]], notes: list[str]) -> list[Die]:
     dice: list[Die] = []
     for place, line in lines:
         name, faces = split_name(_COMMENT.sub("", _BULLET.sub("", line)))
-        words = faces.split()
-        is_prose = (
-            name is None
-            and sum(word[0].isalpha() for word in words) > len(words) / 2
-            and not die_in(faces)
-        )
-        if (is_prose or not words) and not dice:
+        has_faces = re.search(r"\d" if dice else _NUMBERS, line)  # a title may hold a number
+        is_prose = name is None and line[0].isalpha() and not has_faces
+        if (is_prose and not die_in(faces)) or not (dice or faces.strip()):
             notes.append(f"passed over the text {shown(line)} (line {place})")
             continue
         try:
@@ -51,10 +47,8 @@ def _typed_dice(lines: list[tuple[int, str]], notes: list[str]) -> list[Die]:
 
 def _separator(lines: list[str]) -> str | None:
     """None for spaces. A comma comes last, since it may also be a decimal mark."""
-    for mark in "\t;|,":
-        if 2 * sum(mark in line.strip() for line in lines) >= len(lines):
-            return mark
-    return None
+    marks = (mark for mark in "\t;|," if 2 * sum(mark in line for line in lines) >= len(lines))
+    return next(marks, None)
 
 
 def _spaced_cells(line: str) -> list[str]:
@@ -76,7 +70,7 @@ def read(text: str, layout: str | None, notes: list[str]) -> list[Die]:
     for place, line in enumerate(text.split("\n"), 1):
         if not _IGNORED.match(line.strip()):
             kept.append((place, line))
-        elif re.search(r"\d[ ,;\t|]+\d", line):  # it may be a die, called #ff0000 say
+        elif _NUMBERS.search(line):  # it may be a die, called #ff0000 say
             notes.append(f"passed over the comment {shown(line)} (line {place})")
     lines = [(place, line.strip()) for place, line in kept if line.strip()]
     data = [line for _, line in lines if re.search(r"\d|d[F%]", line)]
