@@ -16,6 +16,7 @@ VECTOR_KERNELS = {
     "dice.cycles",
     "dice.tables",
     "dice.throws",
+    "ga.population",
     "pig.fast.duel_scorer",
     "pig.fast.keyed",
     "pig.fast.turns_scorer",

@@ -4,6 +4,8 @@ The published figures are from Neller and Presser, "Practical Play of the Dice G
 The UMAP Journal 31 (2010).
 """
 
+from dataclasses import replace
+
 from pygames import pig
 
 PUBLISHED = [
@@ -11,9 +13,7 @@ PUBLISHED = [
     ("hold at 25", pig.HoldAt(25), "4.2%"),
     ("keep pace and end race", pig.KeepPaceEndRace(), "0.922%"),
 ]
-SETTINGS = pig.Settings(
-    objective="duel", features=("turn_total", "score", "opponent"), units=4, generations=500
-)
+SETTINGS = replace(pig.Settings.named("duel"), budget=16_000)
 
 if __name__ == "__main__":
     print(f"{'policy':24}{'disadvantage':>14}{'published':>11}")

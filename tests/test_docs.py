@@ -56,3 +56,8 @@ def test_the_table_of_pig_policies(capsys):
     found = re.findall(r"(\d\.\d{4})%", capsys.readouterr().out)
     assert found[:3] == ["7.9840", "4.2139", "0.9219"]
     assert float(found[3]) < 0.6
+
+
+def test_another_librarys_optimiser_finds_the_best_known_perceptron(capsys):
+    runpy.run_path(str(ROOT / "examples" / "other_optimiser.py"), run_name="__main__")
+    assert "12.6086413 turns" in capsys.readouterr().out

@@ -27,12 +27,19 @@ def moves(pile):
         yield pile - 1
 
 
+class AlwaysAsked(pig.Search):
+    """So that every `tell` gets as far as checking its argument."""
+
+    _asked = property(lambda self: self._population.ask(), lambda self, genomes: None)
+
+
 @cache
 def good_calls():
     """Each function with arguments that work; those left out have defaults."""
     hands, tree = chopsticks.solve(), graph.solve_arrays([0, 1, 1], [1])
     duel, results = pig.solve_duel(GAME), pig.load_sweep(DATA / "sweep-v1.db")
     small = pig.Settings(population=4, generations=2)
+    search = AlwaysAsked(pig.Settings(population=4, generations=10**6), GAME)
     calls = [
         *((kind,) for kind in (pig.Game, pig.Settings, pig.FitnessCache, pig.KeepPaceEndRace)),
         (pig.HoldAt, 5),
@@ -46,6 +53,12 @@ def good_calls():
         (duel.policy.choices, 1),
         (pig.largest_duel_target, GAME),
         (GAME.roll,),
+        (pig.parse_policy, "hold:20"),
+        (pig.Settings.named, "duel"),
+        (pig.simplify, HOLD, GAME),
+        (HOLD.describe,),
+        (pig.Search, small, GAME),
+        *((search.ask,), (search.tell, [1, 2, 3, 4]), (search.result,)),
         (duel.win_probability, 1, 2),
         (pig.expected_turns, HOLD, GAME),
         (pig.disadvantage, HOLD, GAME),

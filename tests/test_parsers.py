@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pygames import chopsticks, dice, nim, pig
-from pygames.cli.pig._arguments import parse_policy
 from tests.support import DATA, FUZZ_EXAMPLES, ROOT, answers_or_refuses
 
 PIECES = [
@@ -53,7 +52,7 @@ def parsers():
     return {
         "die": (of_text(dice.parse), [b"Red: 1, 2.5, -1/3", b"2d{4:5,1..3}+1", b"[1-2-2]", b"dF"]),
         "position": (of_text(chopsticks.solve().value), [b"1123", b"1,1/2,3", b"((1,1),(0,4))"]),
-        "policy": (of_text(parse_policy), [b"hold:20", b"weights:0,-1,19", b"keep-pace"]),
+        "policy": (of_text(pig.parse_policy), [b"hold:20", b"weights:0,-1,19", b"keep-pace"]),
         "dice file": (
             of_file(dice.read),
             [

@@ -82,6 +82,35 @@ def test_the_printed_duel_rule_has_the_printed_disadvantage(run):
     assert pig.disadvantage(reader) == pytest.approx(report["rule_fitness"], abs=1e-13)
 
 
+def test_evolve_takes_the_operators_an_opponent_and_a_start(run):
+    small = ("pig", "evolve", "--target", 30, "--seed", 1, "--json")
+    first = run(*small, "--opponent", "hold:8", "--budget", 500, "--save", "best.json").json
+    assert first["settings"]["mutation"] == pig.Settings.named("duel").mutation
+    assert first["settings"]["opponent"] == "hold:8"
+    assert first["references"]["the best response"] - 1e-12 <= first["fitness"] < 0
+    options = "--selection tournament --crossover none --mutation gaussian --parents 0.5"
+    later = run(
+        *small, *options.split(), "--opponent", "hold:8", "--initial", "best.json", "--stop-at", 0
+    ).json
+    assert (later["evaluations"], later["settings"]["parents"]) == (128, 64)
+    assert later["fitness"] <= first["fitness"]
+
+
+def test_named_settings_and_the_note_for_a_blind_duel(run):
+    report = run("pig", "evolve", "--named", "solitaire", "--stop-at", 12.56, "--json").json
+    assert report["fitness"] <= 12.56
+    blind = run("pig", "evolve", "--objective", "duel", "--features", "turn_total", "--budget", 99)
+    assert (blind.status, blind.err.count("\n")) == (0, 1)
+    assert "who is ahead" in blind.err
+
+
+def test_simplify_prints_and_saves_a_whole_rule(run):
+    out = run("pig", "simplify", "weights:-0.125,-1,19.5", "--save", "rule.json").out
+    assert out.startswith(pig.Perceptron.load("rule.json").describe())
+    assert out.count("12.6086413") == 2
+    assert "no weights" in run("pig", "simplify", "optimal").error
+
+
 def test_play_asks_again_hints_and_names_the_winner(run):
     game = run("pig", "play", "--seed", 3, "--hints", stdin="x\nr\n" + "h\n" * 200)
     assert "Please answer r to roll" in game.out

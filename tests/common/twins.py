@@ -1,5 +1,6 @@
 """The published random generators, in plain Python."""
 
+import math
 from itertools import count, islice
 
 MASK = 2**64 - 1
@@ -32,3 +33,35 @@ def draw_below(words, bound):
         if rest >= 2**32 % bound:
             return draw
     raise AssertionError("a stream never ends")
+
+
+def draw_fraction(words):
+    return (next(words) >> 11) / 2**53
+
+
+def _ziggurat(edge=3.442619855899, area=9.91256303526217e-3):
+    widths = [area / math.exp(-(edge**2) / 2), edge]
+    while len(widths) < 128:
+        widths.append(
+            math.sqrt(-2 * math.log(math.exp(-(widths[-1] ** 2) / 2) + area / widths[-1]))
+        )
+    return [*widths, 0]
+
+
+WIDTHS = _ziggurat()
+
+
+def draw_normal(words):
+    while True:
+        word = next(words)
+        layer = word % 128
+        draw = ((word - (word >> 63 << 64)) >> 11) / 2**52 * WIDTHS[layer]
+        if abs(draw) < WIDTHS[layer + 1]:
+            return draw
+        while layer == 0:
+            excess = -math.log(1 - draw_fraction(words)) / WIDTHS[1]
+            if excess**2 < -2 * math.log(1 - draw_fraction(words)):
+                return math.copysign(WIDTHS[1] + excess, draw)
+        low, high = (math.exp(-(width**2) / 2) for width in WIDTHS[layer : layer + 2])
+        if low + draw_fraction(words) * (high - low) < math.exp(-(draw**2) / 2):
+            return draw

@@ -1,15 +1,15 @@
-import math
+import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from pygames import pig
 from pygames._random import stream_seed
-from pygames.pig._evolution import ga_version, gene_scaling
+from pygames.errors import InputError
+from pygames.pig._evolution import ga_version
 from tests.common.twins import stream
-from tests.pig import twins
+from tests.ga.twins import scattered as first_generation
 
 
 def test_default_settings_find_the_best_known_perceptron():
@@ -50,57 +50,115 @@ def test_a_run_in_a_shared_cache_counts_only_its_own_hits():
     assert (columns["cache_hits"] <= columns["evaluations"]).all()
 
 
-def evolve_slowly(settings, game, seed, score):
-    """The generation loop in plain Python: (best genome, each generation's mean fitness)."""
-    words = stream(stream_seed(seed), 0)
-    centres, scales = gene_scaling(game, settings.features)
-
-    def bell(word):
-        return (sum(word >> shift & 0xFFFF for shift in (0, 16, 32)) - 98302.5) / 32768
-
-    def normalised(unit):
-        return unit * (1 / math.sqrt(np.cumsum([1e-300, *unit * unit])[-1]))
-
-    def genome(genes):
-        slopes = genes[:, :-1] * scales
-        return np.c_[slopes, np.cumsum(np.c_[genes[:, -1], -slopes * centres], axis=1)[:, -1]]
-
-    def child(parents):
-        pair, shape = next(words), next(words)
-        mother, father = (parents[half * len(parents) >> 32] for half in (pair % 2**32, pair >> 32))
-        genes = mother + ((shape >> 32) / 2**31 - 0.5) * (father - mother)
-        for gene in np.ndindex(genes.shape):
-            if (noise := next(words)) >> 48 < int(settings.mutation_rate * 2**16):
-                genes[gene] += settings.mutation_scale / 2 ** (shape % 8) * bell(noise)
-        return genes
-
-    shape = (settings.population, settings.units, len(scales) + 1)
-    children = np.reshape([bell(next(words)) for _ in range(math.prod(shape))], shape)
-    fittest, means = {}, []
-    for _ in range(settings.generations):
-        scores = [
-            score(pig.Perceptron(genome(genes), settings.features), game) for genes in children
-        ]
-        means.append(np.mean(scores))
-        fittest.update(zip(scores, children, strict=True))
-        chosen = [fittest[value] for value in sorted(fittest)[: settings.parents]]
-        parents = [np.array([normalised(unit) for unit in genes]) for genes in chosen]
-        children = [child(parents) for _ in children]
-    return pig.Perceptron(genome(chosen[0]), settings.features), means
+@pytest.mark.parametrize("units", [2, 16])
+def test_adaptive_mutation_gets_past_where_the_ladder_sticks(units):
+    settings = replace(pig.Settings.named("solitaire"), units=units, stop_at=12.5526)
+    run = pig.evolve(settings, rng=0)
+    assert run.fitness <= 12.5526 < run.history.best[-2]
+    assert run.evaluations == settings.population * len(run.history.mean) < 64_000
 
 
-@given(twins.games(), twins.populations(1), st.integers(1, 6), st.floats(0, 1), st.integers(0, 99))
-def test_the_generation_loop_matches_its_twin(game, population, parents, rate, seed):
-    genomes, features = population
-    settings = pig.Settings(
-        population=6,
-        generations=5,
-        parents=parents,
-        mutation_rate=rate,
-        features=features,
-        units=genomes.shape[1],
-    )
-    run = pig.evolve(settings, game, rng=seed)
-    best, means = evolve_slowly(run.settings, game, seed, pig.expected_turns)
-    assert run.best == best
-    assert run.history.mean == pytest.approx(means)
+def test_a_budget_and_a_share_of_parents_are_settled():
+    run = pig.evolve(pig.Settings(population=30, generations=7, budget=100, parents=0.25))
+    assert (run.evaluations, run.settings.generations, run.settings.parents) == (90, 3, 8)
+
+
+def test_patience_counts_generations_since_the_last_gain():
+    reports = []
+    settings = pig.Settings(patience=4, population=16)
+    best = pig.evolve(
+        settings, rng=2, on_progress=lambda *report: reports.append(report)
+    ).history.best
+    assert best[-6] > best[-5] == best[-1]
+    assert (best[4:-1] < best[:-5]).all()
+    assert reports[-1] == (len(best), len(best))
+
+
+@pytest.mark.parametrize("mutation", ["ladder", "adaptive"])
+def test_a_run_goes_on_from_another(mutation):
+    settings = pig.Settings(population=16, generations=6, units=2, mutation=mutation)
+    run = pig.evolve(settings, pig.Game(50), rng=1)
+    found = pig.fitness(run.population, run.game)
+    assert (run.population.shape, found.tolist()) == ((16, 2, 3), sorted(found))
+    assert found.mean() == pytest.approx(run.history.mean[-1])
+    later = pig.evolve(settings, run.game, rng=2, initial=run.population)
+    assert (later.history.best[0], later.history.mean[0]) == (found[0], pytest.approx(found.mean()))
+
+
+@pytest.mark.parametrize("weight", [1, 1e280, 1e-280])
+def test_children_of_an_initial_genome_play_like_it(weight):
+    settings = pig.Settings(population=4, generations=2, parents=1, mutation_rate=0, units=2)
+    given = pig.Perceptron([-weight, 19.5 * weight], ["turn_total"])
+    run = pig.evolve(settings, rng=0, initial=given)
+    assert run.history.mean[1] == pytest.approx(12.636769490454)
+
+
+def test_a_function_as_objective_breeds_as_the_built_in_one_does():
+    def turns(genomes):
+        found = pig.fitness(genomes)
+        genomes[:] = 0  # they are its own to spoil
+        return found.tolist()
+
+    settings = pickle.loads(pickle.dumps(pig.Settings(generations=10, objective=turns)))
+    ours, built_in = pig.evolve(settings, rng=1), pig.evolve(pig.Settings(generations=10), rng=1)
+    assert np.array_equal(ours.population, built_in.population)
+
+
+@pytest.mark.parametrize(
+    ("objective", "message"),
+    [
+        (lambda genomes: 1 / 0, "raised ZeroDivisionError.* in generation 0"),
+        (lambda genomes: [1, np.nan, 3], "is nan for genome 1"),
+        (lambda genomes: [1, 2, -np.inf], "is -inf for genome 2"),
+        (lambda genomes: genomes[:, :, 0], r"each of the 3 genomes, not of shape \(3, 1\)"),
+        (lambda genomes: 1.0, r"not of shape \(\)"),
+        (lambda genomes: None, "not None"),
+        (lambda genomes: np.ma.masked_equal([1, 2, 3], 2), "masked"),
+    ],
+)
+def test_a_faulty_objective_is_named(objective, message):
+    with pytest.raises(InputError, match=f"objective <lambda>.*{message}"):
+        pig.evolve(pig.Settings(population=3, objective=objective))
+
+
+def test_a_duel_that_cannot_see_the_scores_warns():
+    with pytest.warns(UserWarning, match="no genome can see who is ahead") as caught:
+        pig.evolve(pig.Settings(objective="duel", generations=1), pig.Game(10))
+    assert caught[0].filename == __file__
+
+
+def test_a_run_against_an_opponent_gets_ahead():
+    rival, game = pig.HoldAt(8), pig.Game(30)
+    run = pig.evolve(replace(pig.Settings.named("duel"), opponent=rival, budget=600), game, rng=0)
+    lead = pig.duel(run.best, rival, game) - pig.duel(rival, run.best, game)
+    assert -run.fitness == pytest.approx(lead, abs=1e-13)
+    assert lead > 0.1
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: pig.Settings(opponent=pig.HoldAt(20)), "needs objective='duel'"),
+        (
+            lambda: pig.Settings(objective="duel", opponent="hold:20"),
+            "opponent must be a Pig policy",
+        ),
+        (lambda: pig.Settings(budget=127), "budget.* from 128"),
+        (lambda: pig.Settings(parents=1.5), "parents, unless a share"),
+        (lambda: pig.Settings(mutation="adaptiv"), "did you mean 'adaptive'"),
+        (lambda: pig.evolve(initial=np.zeros((129, 3))), "initial.* limit of 128"),
+        (lambda: pig.evolve(initial=np.zeros((1, 2, 3))), "genome of 2 units"),
+        (lambda: pig.evolve(initial=pig.Perceptron([1, 2], ["score"])), "sees score"),
+        (lambda: pig.evolve(initial=[[0, np.nan, 1]]), "finite"),
+    ],
+)
+def test_bad_input_names_its_cause(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
+
+
+def test_genes_are_weights_on_centred_and_scaled_features():
+    """With this die a turn is worth 20 points, in 5 rolls; genes span half of each."""
+    genes = first_generation(pig.Settings(), 3, stream(stream_seed(1), 0))[:, 0]
+    rolls, totals, bias = pig.Search(rng=1).ask()[:, 0].T
+    assert np.c_[rolls * 2.5, totals * 10, bias + 5 * rolls + 20 * totals] == pytest.approx(genes)

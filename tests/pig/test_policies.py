@@ -24,6 +24,15 @@ def test_the_basic_policies_stop_where_they_say():
     assert [pig.RollTimes(5).rolls_again(rolls, 12) for rolls in (4, 5)] == [True, False]
 
 
+def test_a_subclass_with_its_own_rule_is_not_graded_as_its_parent():
+    class Timid(pig.HoldAt):
+        def rolls_again(self, rolls, turn_total, score=0, opponent=0):
+            return False
+
+    with pytest.raises(TypeError, match=r"Timid.*Custom"):
+        pig.expected_turns(Timid(20))
+
+
 def test_weights_are_a_read_only_copy_even_after_pickling():
     source = np.array([[0.0, -1, 19]])
     policy = pig.Perceptron(source)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pygames import pig
 from tests.pig import twins
 
-pytestmark = pytest.mark.vector
+pytestmark = [pytest.mark.vector, pytest.mark.filterwarnings("ignore:a duel is bred")]
 
 
 def figures(game):

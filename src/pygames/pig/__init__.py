@@ -2,10 +2,10 @@
 
 from pygames.pig._cache import FitnessCache
 from pygames.pig._custom import Custom
+from pygames.pig._disadvantage import disadvantage
 from pygames.pig._duel import (
     DuelSolution,
     best_response,
-    disadvantage,
     duel,
     largest_duel_target,
     solve_duel,
@@ -13,8 +13,11 @@ from pygames.pig._duel import (
 from pygames.pig._evolution import Evolution, History, evolve
 from pygames.pig._fitness import fitness
 from pygames.pig._game import Game
+from pygames.pig._notation import parse_policy
 from pygames.pig._policies import HoldAt, KeepPaceEndRace, Perceptron, Policy, RollTimes
+from pygames.pig._search import Search
 from pygames.pig._settings import Settings
+from pygames.pig._simplify import simplify
 from pygames.pig._simulation import Simulation, simulate
 from pygames.pig._solitaire import SolitaireSolution, expected_turns, solve_solitaire
 from pygames.pig._solved import Choices, SolvedPolicy
@@ -35,6 +38,7 @@ __all__ = [
     "Perceptron",
     "Policy",
     "RollTimes",
+    "Search",
     "Settings",
     "Simulation",
     "SolitaireSolution",
@@ -50,6 +54,8 @@ __all__ = [
     "fitness",
     "largest_duel_target",
     "load_sweep",
+    "parse_policy",
+    "simplify",
     "simulate",
     "solve_duel",
     "solve_solitaire",

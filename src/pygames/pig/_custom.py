@@ -48,6 +48,9 @@ class Custom(Policy):
 
         return CompiledFunction(self.function)
 
+    def _in_words(self) -> str:
+        return f"Roll while {self.function.__name__}(rolls, turn_total, score, opponent) is true."
+
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
         function = self._compiled()
         function.verify_state(rolls, turn_total, score, opponent)

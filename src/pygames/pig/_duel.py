@@ -94,7 +94,7 @@ def largest_duel_target(game: Game = STANDARD_GAME) -> int:
     return min(MAX_DUEL_TARGET, int((MAX_DUEL_STEPS / scoring_rows) ** (1 / 3)))
 
 
-def _new_table(game: Game) -> Floats:
+def new_table(game: Game) -> Floats:
     if (limit := largest_duel_target(game)) < game.target:
         raise BadValueError(
             f"target must be at most {limit:,} for two players with this die, not {game.target:,}"
@@ -138,7 +138,7 @@ def solve_duel(game: Game = STANDARD_GAME, *, on_progress: Progress | None = Non
     >>> round(solve_duel().first_player_wins, 11)
     0.53059272527
     """
-    worth = _new_table(game)
+    worth = new_table(game)
     optimal_duel.solve(game._table, worth, progress(on_progress))
     return DuelSolution(
         1 - float(worth[0, 0]), SolvedPolicy(game, "optimal for two", frozen(worth))
@@ -180,54 +180,9 @@ def duel(
     >>> round(duel(HoldAt(20), HoldAt(20)), 4)
     0.5347
     """
-    table = _new_table(game)
+    table = new_table(game)
     players = for_kernels(first, game, "first"), for_kernels(second, game, "second")
     return min(chances(game._table, *players, table, progress(on_progress))[0], 1.0)
-
-
-def disadvantage(
-    policy: Policy, game: Game = STANDARD_GAME, *, on_progress: Progress | None = None
-) -> float:
-    """Compute how much a policy gives away against optimal play.
-
-    Parameters
-    ----------
-    policy : Policy
-        Any policy, such as ``HoldAt(20)``.
-    game : Game, optional
-        The target and the die. Default: ordinary Pig to 100.
-    on_progress : callable, optional
-        Called as ``on_progress(done, total)``, counting scores, once to solve and once to play.
-
-    Returns
-    -------
-    float
-        The optimal policy's win rate less that of `policy`, each starting half of the games;
-        0.01 is 1%.
-
-    Raises
-    ------
-    ValueError
-        If the target is past `largest_duel_target`, or the policy was solved for another game.
-    TypeError
-        If an argument has the wrong type.
-
-    Examples
-    --------
-    >>> round(disadvantage(KeepPaceEndRace()), 5)
-    0.00922
-    """
-    table, player, report = _new_table(game), for_kernels(policy, game), progress(on_progress)
-    steps = game.target  # of each half: solving, and then the duel
-    optimal = solve_duel(game, on_progress=lambda done, _: report(done // 2, 2 * steps)).policy
-    starting, following = chances(
-        game._table,
-        player,
-        for_kernels(optimal, game),
-        table,
-        lambda done, _: report(steps + done, 2 * steps),
-    )
-    return max(1 - (starting + following), 0.0)
 
 
 def best_response(
@@ -261,6 +216,6 @@ def best_response(
     >>> round(duel(best_response(HoldAt(20)), HoldAt(20)), 4)
     0.5874
     """
-    worth = _new_table(game)
+    worth = new_table(game)
     respond(game._table, for_kernels(policy, game), worth, progress(on_progress))
     return SolvedPolicy(game, "best response", frozen(worth))

@@ -1,6 +1,9 @@
 """The genetic algorithm that breeds perceptrons."""
 
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -10,11 +13,13 @@ from pygames._core.ga.population import Population
 from pygames._random import Seed, stream_seed
 from pygames._threads import thread_count
 from pygames.pig._cache import FitnessCache
-from pygames.pig._game import BUSTS, STANDARD_GAME, Game
+from pygames.pig._game import STANDARD_GAME, Game
+from pygames.pig._genes import Initial, first_genomes, gene_scaling, with_genes
 from pygames.pig._objectives import check_size, scorer_maker, seconds_a_genome
 from pygames.pig._policies import Perceptron
-from pygames.pig._settings import DEFAULT_SETTINGS, Settings, settled
+from pygames.pig._settings import DEFAULT_SETTINGS, OPERATORS, Settings, settled
 from pygames.pig._team import SLICE_SECONDS, Team
+from pygames.pig._told import fitness_by
 
 CACHE_BYTES = 16 * 2**20
 REPORT_SECONDS = 0.05
@@ -23,7 +28,7 @@ SETUP_SECONDS = 2e-4
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """The course of a run, with an entry for each generation.
+    """The course of a run, with an entry for each generation that ran.
 
     Attributes
     ----------
@@ -55,6 +60,10 @@ class Evolution:
         Those given, with a value in place of each default.
     history : History
         The best and the mean at each generation.
+    game : Game
+        The game that it was bred for.
+    population : ndarray
+        The last generation's genomes, fittest first: shape (population, units, weights).
     """
 
     best: Perceptron
@@ -63,6 +72,8 @@ class Evolution:
     cache_hits: int
     settings: Settings = field(repr=False)
     history: History = field(repr=False)
+    game: Game = field(default=STANDARD_GAME, repr=False)
+    population: Floats = field(default_factory=lambda: np.empty((0, 0, 0)), repr=False)
 
 
 def evolve(
@@ -70,13 +81,14 @@ def evolve(
     game: Game = STANDARD_GAME,
     *,
     rng: Seed = None,
+    initial: Initial = None,
     threads: int | None = None,
     on_progress: Progress | None = None,
 ) -> Evolution:
     """Breed perceptrons from random genomes, scoring each exactly.
 
-    The fittest genomes so far, one for each value of fitness, are the parents. Each child lies
-    on the line through two of them and is then mutated.
+    By default the fittest genomes so far, one for each value of fitness, are the parents. Each
+    child lies on the line through two of them and is then mutated.
 
     Parameters
     ----------
@@ -86,6 +98,9 @@ def evolve(
         The target and the die. Default: ordinary Pig to 100.
     rng : int, or whatever numpy.random.default_rng takes, optional
         The seed, or a generator to draw it from. Default: a fresh one.
+    initial : Perceptron, or sequence of genomes or Perceptrons, optional
+        They take the place of the first random genomes; an earlier run's `population` will do.
+        One with fewer units has them repeated, and a Perceptron may see fewer features.
     threads : int, optional
         How many to use; the result does not depend on it. Default: every usable core.
     on_progress : callable, optional
@@ -99,19 +114,53 @@ def evolve(
     Raises
     ------
     ValueError
-        If the target is too high for the objective and features, or a number is out of range.
+        If the target is too high for the objective and features, if `initial` does not fit the
+        settings, or if a function given as the objective raises, or returns NaN or a wrong shape.
     TypeError
         If an argument has the wrong type.
+
+    Warns
+    -----
+    UserWarning
+        If a duel is bred on features that see neither score.
 
     Examples
     --------
     >>> round(evolve(rng=1).fitness, 7)
     12.6086413
     """
+    settings, first = checked_request(settings, game, initial)
+    threads, on_progress = thread_count(threads), progress(on_progress)
+    cache = FitnessCache(CACHE_BYTES)
+    return breed(settings, game, stream_seed(rng), cache, threads, on_progress, first)
+
+
+def checked_request(settings: Settings, game: Game, initial: Initial) -> tuple[Settings, Floats]:
+    """The settled settings, and the first genomes."""
     settings = settled(instance("settings", settings, Settings))
     check_size(settings.objective, instance("game", game, Game), settings.features)
-    threads, on_progress = thread_count(threads), progress(on_progress)
-    return breed(settings, game, stream_seed(rng), FitnessCache(CACHE_BYTES), threads, on_progress)
+    first = first_genomes(initial, settings)
+    if warning := blindness(settings):
+        warnings.warn(warning, stacklevel=3)
+    return settings, first
+
+
+def blindness(settings: Settings) -> str | None:
+    if settings.objective != "duel" or {"score", "opponent"} & {*settings.features}:
+        return None
+    return (
+        f"a duel is bred on {' and '.join(settings.features)} alone, so no genome can see who is "
+        "ahead: add score and opponent to the features, as Settings.named('duel') does"
+    )
+
+
+def new_population(settings: Settings, game: Game, seed: int, first: Floats | None) -> Population:
+    selection, crossover, mutation = (
+        names.index(getattr(settings, kind)) for kind, names in OPERATORS.items()
+    )
+    scaling = gene_scaling(game, settings.features)
+    given = with_genes(first_genomes(None, settings) if first is None else first, *scaling)
+    return Population(settings, (selection, crossover, mutation), *scaling, given, seed)
 
 
 def breed(
@@ -121,32 +170,51 @@ def breed(
     cache: FitnessCache | None,
     threads: int,
     on_progress: Progress,
+    first: Floats | None = None,
 ) -> Evolution:
     earlier_hits = cache.hits if cache else 0
-    features, generations = settings.features, settings.generations
-    new_scorer = scorer_maker(settings.objective, game, features, settings.units, cache)
-    population = Population(settings, *gene_scaling(game, features), seed)
+    population = new_population(settings, game, seed, first)
+    advance = _driver(population, settings, game, cache, threads)
+    while not population.done:
+        advance()
+        done = population.generation
+        on_progress(done, done if population.done else settings.generations)
+    return result_of(population, settings, game, cache.hits - earlier_hits if cache else 0)
 
-    seconds = seconds_a_genome(settings.objective, game, features)
+
+def _driver(
+    population: Population, settings: Settings, game: Game, cache: FitnessCache | None, threads: int
+) -> Callable[[], None]:
+    """Takes the run a generation on, or as many as are quick."""
+    objective, features = settings.objective, settings.features
+    if not isinstance(objective, str):
+        return lambda: population.tell(
+            fitness_by(objective, population.ask(), population.generation)
+        )
+    new_scorer = scorer_maker(objective, game, features, settings.units, settings.opponent, cache)
+    seconds = seconds_a_genome(objective, game, features)
     if threads > 1 and seconds * settings.population > SLICE_SECONDS:
         team = Team(new_scorer, seconds, threads)
-        while population.generation < generations:
-            population.tell(team.fitness(population.ask(), progress(None)))
-            on_progress(population.generation, generations)
-    else:
-        scorer, stride = new_scorer(), 1 + int(REPORT_SECONDS / seconds / settings.population)
-        while population.generation < generations:
-            population.run(scorer, min(stride, generations - population.generation))
-            on_progress(population.generation, generations)
+        return lambda: population.tell(team.fitness(population.ask(), progress(None)))
+    generations = 1 + int(REPORT_SECONDS / seconds / settings.population)
+    return partial(population.run, new_scorer(), generations)
 
-    best, mean = np.array(population.best), np.array(population.mean)
+
+def result_of(population: Population, settings: Settings, game: Game, cache_hits: int) -> Evolution:
+    ran = population.generation
+    best, mean = np.array(population.best[:ran]), np.array(population.mean[:ran])
+    order = np.asarray(population.fitness).argsort(kind="stable")
     return Evolution(
-        best=Perceptron(np.asarray(population.fittest).reshape(settings.units, -1), features),
+        best=Perceptron(
+            np.asarray(population.fittest).reshape(settings.units, -1), settings.features
+        ),
         fitness=float(best[-1]),
-        evaluations=settings.population * generations,
-        cache_hits=cache.hits - earlier_hits if cache else 0,
+        evaluations=settings.population * ran,
+        cache_hits=cache_hits,
         settings=settings,
         history=History(frozen(best), frozen(mean)),
+        game=game,
+        population=frozen(population.last_told()[order]),
     )
 
 
@@ -165,20 +233,3 @@ def estimated_seconds(settings: Settings, game: Game) -> float:
     return SETUP_SECONDS + evaluations * seconds_a_genome(
         settings.objective, game, settings.features
     )
-
-
-def gene_scaling(game: Game, features: tuple[str, ...]) -> tuple[Floats, Floats]:
-    """Each feature's typical value, and one over its typical spread."""
-    scoring = game._table.scoring
-    points = sum(row.points * row.weight for row in scoring)
-    busts = sum(row.weight for row in game._table.rows if row.effect == BUSTS)
-    # A turn is of the length at which a roll risks as much as it gains, or else the whole game.
-    turn_total = min(points / busts, game.target) if busts else game.target
-    typical = {
-        "rolls": turn_total * sum(row.weight for row in scoring) / points,
-        "turn_total": turn_total,
-        "score": game.target / 2,
-        "opponent": game.target / 2,
-    }
-    centres = np.array([typical[name] for name in features], np.float64)
-    return centres, 2 / centres

@@ -10,8 +10,14 @@ from pygames._checks import Progress, instance, one_of, progress, whole
 from pygames._threads import thread_count
 from pygames.pig._cache import FitnessCache
 from pygames.pig._game import DEFAULT_FEATURES, STANDARD_GAME, Game, checked_features
-from pygames.pig._objectives import OBJECTIVES, check_size, scorer_maker, seconds_a_genome
-from pygames.pig._policies import checked_weights
+from pygames.pig._objectives import (
+    OBJECTIVES,
+    check_size,
+    checked_opponent,
+    scorer_maker,
+    seconds_a_genome,
+)
+from pygames.pig._policies import Policy, checked_weights
 from pygames.pig._team import Team
 
 MAX_GENOMES = 10**9
@@ -23,6 +29,7 @@ def fitness(
     *,
     features: Sequence[str] = DEFAULT_FEATURES,
     objective: str = "turns",
+    opponent: Policy | None = None,
     cache: FitnessCache | None = None,
     threads: int | None = None,
     on_progress: Progress | None = None,
@@ -39,6 +46,9 @@ def fitness(
         What the weights are on, before the bias.
     objective : {"turns", "duel"}, default "turns"
         `expected_turns`, with the very same bits, or `disadvantage`.
+    opponent : Policy, optional
+        Whom a duel is against. Fitness is its win rate less ours, starts averaged, so it is
+        below 0 when we are ahead. Default: optimal play.
     cache : FitnessCache, optional
         Spares the work on policies that it has seen. It never changes a result.
     threads : int, optional
@@ -72,6 +82,8 @@ def fitness(
     units = array.shape[1] if array.ndim == 3 else 1
     threads, on_progress = thread_count(threads), progress(on_progress)
     check_size(objective, instance("game", game, Game), names)
-    new_scorer = scorer_maker(objective, game, names, units, cache)
+    new_scorer = scorer_maker(
+        objective, game, names, units, checked_opponent(opponent, objective), cache
+    )
     team = Team(new_scorer, seconds_a_genome(objective, game, names), threads)
     return team.fitness(array, on_progress)

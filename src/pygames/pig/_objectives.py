@@ -8,11 +8,13 @@ from pygames._core.pig.fast.duel_scorer import DuelScorer, TurnTables
 from pygames._core.pig.fast.turns_scorer import TurnsScorer
 from pygames.errors import BadValueError
 from pygames.pig._cache import FitnessCache
+from pygames.pig._custom import Custom
 from pygames.pig._duel import solve_duel
 from pygames.pig._game import Game, feature_codes
-from pygames.pig._policies import for_kernels
+from pygames.pig._policies import Policy, checked_policy, for_kernels
 
 OBJECTIVES = ("turns", "duel")
+LEAST_SURVIVAL = 1e-280
 
 # A key holds a turn for every score that the genome can tell apart, which bounds the target.
 TARGET_LIMITS = [
@@ -22,36 +24,63 @@ TARGET_LIMITS = [
 ]
 
 
-def check_size(objective: str, game: Game, features: tuple[str, ...]) -> None:
+def exceeded_limit(objective: object, game: Game, features: tuple[str, ...]) -> str | None:
     for name, seen, limit in TARGET_LIMITS:
         if name == objective and set(seen) <= set(features) and game.target > limit:
             genomes = f" and genomes that see {' and '.join(seen)}" if seen else ""
-            raise BadValueError(
-                f"target must be at most {limit:,} for the objective {objective!r}{genomes}, "
-                f"not {game.target:,}"
-            )
+            return f"at most {limit:,} for the objective {objective!r}{genomes}"
+    return None
 
 
-def seconds_a_genome(objective: str, game: Game, features: tuple[str, ...]) -> float:
+def check_size(objective: object, game: Game, features: tuple[str, ...]) -> None:
+    if limit := exceeded_limit(objective, game, features):
+        raise BadValueError(f"target must be {limit}, not {game.target:,}")
+
+
+def checked_opponent(opponent: object, objective: object) -> Policy | None:
+    if opponent is None:
+        return None
+    policy = checked_policy(opponent, "opponent")
+    if objective != "duel":
+        raise BadValueError("an opponent needs objective='duel': no other objective has one")
+    return policy
+
+
+def seconds_a_genome(objective: object, game: Game, features: tuple[str, ...]) -> float:
     """A rough cost, used only to cut work into slices and to choose whether to use threads."""
     if objective == "duel":
         return 1e-7 + 6e-9 * game.target**2 * (25 if {"rolls", "opponent"} <= {*features} else 1)
     return 2e-9 * (20 + game.target) * (60 if "score" in features else 1)
 
 
-@lru_cache(maxsize=1)
-def _turn_tables(game: Game) -> TurnTables:
-    return TurnTables(game._table, for_kernels(solve_duel(game).policy, game))
+def _turn_tables(game: Game, opponent: Policy | None) -> TurnTables:
+    rival = for_kernels(opponent or solve_duel(game).policy, game, "opponent")
+    tables = TurnTables(game._table, rival, opponent is None)
+    if opponent is not None and tables.least_survival < LEAST_SURVIVAL:
+        raise BadValueError(
+            "the opponent all but always busts: the chance that one of its turns scores is "
+            f"below the limit of {LEAST_SURVIVAL}"
+        )
+    return tables
+
+
+_kept_turn_tables = lru_cache(maxsize=1)(_turn_tables)
 
 
 def scorer_maker(
-    objective: str, game: Game, features: tuple[str, ...], units: int, cache: FitnessCache | None
+    objective: str,
+    game: Game,
+    features: tuple[str, ...],
+    units: int,
+    opponent: Policy | None,
+    cache: FitnessCache | None,
 ) -> Callable[[], Scorer]:
     """Makes scorers of genomes of this shape; each thread needs its own."""
-    table, context = (
-        (cache._table, cache._number((objective, game._table, features))) if cache else (None, 0)
-    )
-    arguments = game._table, feature_codes(features), units, table, context
-    if objective == "duel":
-        return partial(DuelScorer, *arguments, _turn_tables(game))
-    return partial(TurnsScorer, *arguments)
+    may_change = isinstance(opponent, Custom)  # with its globals, so nothing of it is kept
+    context = objective, game._table, features, object() if may_change else opponent
+    table, number = (cache._table, cache._number(context)) if cache else (None, 0)
+    arguments = game._table, feature_codes(features), units, table, number
+    if objective == "turns":
+        return partial(TurnsScorer, *arguments)
+    tables = (_turn_tables if may_change else _kept_turn_tables)(game, opponent)
+    return partial(DuelScorer, *arguments, tables)

@@ -21,6 +21,7 @@ from pygames.pig._game import (
     checked_features,
     feature_codes,
 )
+from pygames.pig._words import in_words
 
 if TYPE_CHECKING:
     from pygames._core.pig._types import Function
@@ -93,6 +94,28 @@ class Policy(ABC):
         state = zip(FEATURES, (rolls, turn_total, score, opponent), strict=True)
         return self._decide(*(whole(name, value, 0, MAX_POINTS) for name, value in state))
 
+    def describe(self) -> str:
+        """Say the rule as a player would.
+
+        Returns
+        -------
+        str
+            A line for each condition. A perceptron's whole weights are given exactly, and any
+            others to twelve digits; `simplify` finds whole ones.
+
+        Examples
+        --------
+        >>> features = "turn_total", "score", "opponent"
+        >>> rule = Perceptron([[-8, -1, 1, 168], [0, 1, 0, -71]], features)
+        >>> print(rule.describe())
+        Roll while turn total <= 21 + (opponent's score - your score) / 8
+          or while your score >= 71
+        """
+        return self._in_words()
+
+    @abstractmethod
+    def _in_words(self) -> str: ...
+
     @abstractmethod
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool: ...
 
@@ -103,16 +126,26 @@ class Policy(ABC):
         return self._for_kernels(game)
 
 
-def for_kernels(
-    policy: object, game: Game, name: str = "policy", *, alone: bool = False
-) -> KernelPolicy:
+def checked_policy(policy: object, name: str = "policy") -> Policy:
     if not isinstance(policy, Policy):
         hint = "; pass its .policy" * hasattr(policy, "policy")
         hint += "; Custom(function) makes one" * isinstance(policy, FunctionType)
         raise BadTypeError(
             f"{name} must be a Pig policy, such as HoldAt(20), not {shown(policy)}{hint}"
         )
-    return policy._for_solitaire(game) if alone else policy._for_kernels(game)
+    if type(policy).rolls_again is not Policy.rolls_again:  # which the kernels would never call
+        raise BadTypeError(
+            f"{name} is a {type(policy).__name__}, whose own rolls_again cannot be graded: "
+            "use Custom(lambda rolls, turn_total, score, opponent: ...)"
+        )
+    return policy
+
+
+def for_kernels(
+    policy: object, game: Game, name: str = "policy", *, alone: bool = False
+) -> KernelPolicy:
+    checked = checked_policy(policy, name)
+    return checked._for_solitaire(game) if alone else checked._for_kernels(game)
 
 
 @dataclass(frozen=True)
@@ -141,6 +174,9 @@ class HoldAt(Policy):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "total", whole("total", self.total, 1, MAX_POINTS))
+
+    def _in_words(self) -> str:
+        return f"Hold at {self.total}."
 
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
         return turn_total < self.total
@@ -175,6 +211,9 @@ class RollTimes(Policy):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "count", whole("count", self.count, 1, MAX_POINTS))
+
+    def _in_words(self) -> str:
+        return f"Roll {'once' if self.count == 1 else f'{self.count} times'}, then hold."
 
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
         return rolls < self.count
@@ -212,6 +251,12 @@ class KeepPaceEndRace(Policy):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "end_race", whole("end_race", self.end_race, 0, MAX_POINTS))
+
+    def _in_words(self) -> str:
+        return (
+            "Roll while turn total < 21 + (opponent's score - your score) / 8, rounded with "
+            f"halves up\n  or while either score >= {self.end_race}"
+        )
 
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
         pace = 21 + (opponent - score + 4) // 8
@@ -349,6 +394,9 @@ class Perceptron(Policy):
 
     def __reduce__(self) -> tuple[type[Self], tuple[Floats, tuple[str, ...]]]:
         return type(self), (self.weights, self.features)  # through __init__, to stay read-only
+
+    def _in_words(self) -> str:
+        return in_words(np.atleast_2d(self.weights).tolist(), self.features)
 
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
         state = (rolls, turn_total, score, opponent)

@@ -1,19 +1,46 @@
 """The settings of the genetic algorithm."""
 
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
-from pygames._checks import one_of, real, whole
+from numpy.typing import ArrayLike
+
+from pygames._arrays import Floats
+from pygames._checks import is_number, one_of, real, whole
 from pygames.pig._game import DEFAULT_FEATURES, checked_features
-from pygames.pig._objectives import OBJECTIVES
-from pygames.pig._policies import MAX_UNITS
+from pygames.pig._objectives import OBJECTIVES, checked_opponent
+from pygames.pig._policies import MAX_UNITS, Policy
 
 MAX_POPULATION = 100_000
 MAX_GENERATIONS = 1_000_000
+ALWAYS_SHOWN = 8  # fields, in a repr
 
-# A duel's genomes have several units. Rare, large steps move one while the others stay good.
-MUTATIONS = {
-    "turns": {"mutation_rate": 0.3, "mutation_scale": 0.3},
-    "duel": {"mutation_rate": 0.15, "mutation_scale": 1.0},
+# In the order of src/core/ga/pool.pxd.
+OPERATORS = {
+    "selection": ("truncation", "tournament"),
+    "crossover": ("line", "uniform", "none"),
+    "mutation": ("ladder", "gaussian", "adaptive"),
+}
+
+# Chosen by the sweeps of benchmarks/tuning.toml.
+NAMED: dict[str, dict[str, Any]] = {
+    "solitaire": {
+        "features": ("turn_total", "score"),
+        "units": 4,
+        "mutation": "adaptive",
+        "population": 25,
+        "generations": 2560,
+    },
+    "duel": {
+        "objective": "duel",
+        "features": ("turn_total", "score", "opponent"),
+        "units": 4,
+        "mutation": "adaptive",
+        "population": 25,
+        "generations": 2560,
+    },
 }
 
 
@@ -27,23 +54,43 @@ class Settings:
         The genomes in each generation, 2 to 100,000.
     generations : int, default 100
         How many there are, the random first one included; up to a million.
-    parents : int, optional
-        How many of the fittest so far breed. Default: an eighth of the population, at least 2.
+    parents : int or float, optional
+        How many breed; a number between 0 and 1 is a share of the population. Default: an
+        eighth, at least 2; for adaptive mutation, half.
     mutation_rate : float, optional
-        The chance that a child's gene is mutated. Default: 0.3; for a duel, 0.15.
+        The chance that a child's gene is mutated. Default: 0.3; for a duel, 0.15. Adaptive
+        mutation moves every gene, so for it this is always 1.
     mutation_scale : float, optional
-        The largest spread of a mutation; a unit's genes have length 1. Default: 0.3; for a duel, 1.
+        The spread of a mutation, where a unit's genes have length 1: the ladder's largest, or
+        adaptive mutation's first. Default: 0.3; 1 for a duel's ladder; 0.5 if adaptive.
     features : tuple of str, default ("rolls", "turn_total")
         What the perceptrons see.
     units : int, default 1
         The rows of each perceptron, up to 64.
-    objective : {"turns", "duel"}, default "turns"
-        The expected turns in solitaire, or the disadvantage for two.
+    objective : {"turns", "duel"} or callable, default "turns"
+        The expected turns in solitaire; the disadvantage for two; or a plain function from an
+        array (population, units, weights) to one fitness a genome. Lower is better.
+    selection : {"truncation", "tournament"}, default "truncation"
+        The parents are the fittest, or the winners of tournaments of three.
+    crossover : {"line", "uniform", "none"}, default "line"
+        A child lies on the line through two parents, takes each gene from either, or copies one.
+    mutation : {"ladder", "gaussian", "adaptive"}, default "ladder"
+        Steps of 1, 1/2, ... 1/128 of the scale; normal steps; or steps whose size and direction
+        are learned as the run goes, with restarts.
+    opponent : Policy, optional
+        Whom a duel is against. Fitness is its win rate less ours, starts averaged, so it is
+        below 0 when we are ahead. Default: optimal play.
+    budget : int, optional
+        Evaluations: the run has ``budget // population`` generations, whatever `generations` says.
+    patience : int, optional
+        Stop after this many generations in a row with no gain.
+    stop_at : float, optional
+        Stop at a fitness this low.
 
     Raises
     ------
     ValueError
-        If a value is out of range, or a name is unknown.
+        If a value is out of range, a name is unknown, or an `opponent` is given for no duel.
     TypeError
         If an argument has the wrong type.
 
@@ -55,12 +102,19 @@ class Settings:
 
     population: int = 128
     generations: int = 100
-    parents: int | None = None
+    parents: int | float | None = None
     mutation_rate: float | None = None
     mutation_scale: float | None = None
     features: tuple[str, ...] = DEFAULT_FEATURES
     units: int = 1
-    objective: str = "turns"
+    objective: str | Callable[[Floats], ArrayLike] = "turns"
+    selection: str = "truncation"
+    crossover: str = "line"
+    mutation: str = "ladder"
+    opponent: Policy | None = None
+    budget: int | None = None
+    patience: int | None = None
+    stop_at: float | None = None
 
     def __post_init__(self) -> None:
         population = whole("population", self.population, 2, MAX_POPULATION)
@@ -69,28 +123,107 @@ class Settings:
             "generations": whole("generations", self.generations, 1, MAX_GENERATIONS),
             "features": checked_features(self.features),
             "units": whole("units", self.units, 1, MAX_UNITS),
-            "objective": one_of("objective", self.objective, OBJECTIVES),
         }
-        if self.parents is not None:
-            checked["parents"] = whole(
-                "parents (at most the population)", self.parents, 1, population
+        for name, allowed in OPERATORS.items():
+            checked[name] = one_of(name, getattr(self, name), allowed)
+        if not callable(self.objective):
+            checked["objective"] = one_of(
+                "objective, unless a function,", self.objective, OBJECTIVES
             )
+        checked_opponent(self.opponent, self.objective)
+        if self.parents is not None:
+            checked["parents"] = _checked_parents(self.parents, population)
         if self.mutation_rate is not None:
             checked["mutation_rate"] = real("mutation_rate", self.mutation_rate, 0, 1)
         if self.mutation_scale is not None:
             checked["mutation_scale"] = real("mutation_scale", self.mutation_scale, 0, 1000)
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
+        if self.budget is not None:
+            checked["budget"] = whole(
+                f"budget, with a population of {population:,},",
+                self.budget,
+                population,
+                population * MAX_GENERATIONS,
+            )
+        if self.patience is not None:
+            checked["patience"] = whole("patience", self.patience, 1, MAX_GENERATIONS)
+        if self.stop_at is not None:
+            checked["stop_at"] = real("stop_at", self.stop_at, -1e300, 1e300)
+        vars(self).update(checked)
+
+    @classmethod
+    def named(cls, name: str) -> "Settings":
+        """Give the strongest settings that we know for a problem.
+
+        Parameters
+        ----------
+        name : {"solitaire", "duel"}
+            The fewest turns alone, or the least disadvantage against optimal play.
+
+        Returns
+        -------
+        Settings
+            For 64,000 evaluations. Vary them with `dataclasses.replace`.
+
+        Raises
+        ------
+        ValueError
+            If the name is unknown.
+
+        Examples
+        --------
+        >>> Settings.named("duel").mutation
+        'adaptive'
+        """
+        return cls(**NAMED[one_of("name", name, NAMED)])
+
+    def __repr__(self) -> str:
+        # The operators and limits are shown only where they are not the usual ones.
+        values = (
+            f"{field.name}={value!r}"
+            for place, field in enumerate(fields(self))
+            if (value := getattr(self, field.name)) != field.default or place < ALWAYS_SHOWN
+        )
+        return f"{type(self).__name__}({', '.join(values)})"
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        if not callable(self.objective):
+            return super().__reduce_ex__(protocol)
+        import cloudpickle  # which, unlike pickle, takes lambdas and closures
+
+        return _unpickled, (cloudpickle.dumps(vars(self)),)
+
+
+def _unpickled(values: bytes) -> Settings:
+    import cloudpickle
+
+    return Settings(**cloudpickle.loads(values))
+
+
+def _checked_parents(parents: Any, population: int) -> int | float:
+    if is_number(parents) and 0 < parents < 1:
+        return float(parents)
+    return whole("parents, unless a share between 0 and 1,", parents, 1, population)
 
 
 DEFAULT_SETTINGS = Settings()
 
 
 def settled(settings: Settings) -> Settings:
-    """The same settings with a value in place of each None."""
-    defaults = {
-        "parents": max(2, settings.population // 8),
-        **MUTATIONS[settings.objective],
+    """The same settings, with what each default, share and budget stands for in its place."""
+    parents, rate, scale = max(2, settings.population // 8), 0.3, 0.3
+    if settings.mutation == "adaptive":
+        parents, scale = settings.population // 2, 0.5
+    elif settings.objective == "duel":
+        # A duel's genomes have several units. Rare steps move one while the others stay good.
+        rate, scale = 0.15, 1.0 if settings.mutation == "ladder" else scale
+    defaults = {"parents": parents, "mutation_rate": rate, "mutation_scale": scale}
+    changes: dict[str, Any] = {
+        name: value for name, value in defaults.items() if getattr(settings, name) is None
     }
-    missing = {name: value for name, value in defaults.items() if getattr(settings, name) is None}
-    return replace(settings, **missing) if missing else settings  # type: ignore[arg-type]
+    if isinstance(settings.parents, float):
+        changes["parents"] = max(1, math.floor(settings.parents * settings.population + 0.5))
+    if settings.mutation == "adaptive":
+        changes["mutation_rate"] = 1.0
+    if settings.budget is not None:
+        changes["generations"] = settings.budget // settings.population
+    return replace(settings, **changes) if changes else settings

@@ -130,6 +130,10 @@ class SolvedPolicy(Policy):
             frozen(rolls.view(bool)), frozen(sign * (rolling + worth[0])), frozen(sign * worth[:-1])
         )
 
+    def _in_words(self) -> str:
+        gain = "fewer turns to play" if self.aim == FEWEST_TURNS else "a better chance to win"
+        return f"Roll while that leaves {gain} than holding does."
+
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
         if score + turn_total >= self.game.target:
             return False

@@ -45,9 +45,11 @@ def convergence(run: pig.Evolution, references: dict[str, float]) -> Figure:
     wide.plot(generations, run.history.best, color=BLUE, marker=marker, label="best so far")
     wide.set_title("The whole population")
     for axes in (close, wide):
-        axes.set(xlabel="generation", ylabel=FITNESS_LABELS[run.settings.objective])
+        axes.set(
+            xlabel="generation", ylabel=FITNESS_LABELS.get(str(run.settings.objective), "fitness")
+        )
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        if duel and run.fitness > 1e-6:
+        if duel and min(run.fitness, *references.values()) > 1e-6:
             axes.set_yscale("log")
             axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         if duel:

@@ -9,12 +9,20 @@ from tests.support import needs_two_vector_paths, python
 DUEL_FEATURES = ("turn_total", "score", "opponent")
 
 
+def behind(rival, policy, game):
+    """By the general path."""
+    return pig.duel(rival, policy, game) - pig.duel(policy, rival, game)
+
+
 @pytest.mark.vector
 @given(twins.games(26), twins.populations())
 def test_duel_fitness_is_the_disadvantage(game, population):
     genomes, features = population
     scores = pig.fitness(genomes, game, features=features, objective="duel")
-    expected = [pig.disadvantage(pig.Perceptron(genome, features), game) for genome in genomes]
+    expected = [
+        behind(pig.solve_duel(game).policy, pig.Perceptron(genome, features), game)
+        for genome in genomes
+    ]
     assert scores == pytest.approx(expected, abs=1e-13)
     cached = pig.fitness(
         genomes[::-1], game, features=features, objective="duel", cache=pig.FitnessCache()
@@ -26,7 +34,10 @@ def test_duel_fitness_is_the_disadvantage(game, population):
 def test_a_band_narrow_enough_to_jump_is_exact():
     genomes = [[[-1, 0, 0.1, 17.5], [1, 0, -0.1, -18.5 - width]] for width in range(8)]
     scores = pig.fitness(genomes, features=DUEL_FEATURES, objective="duel")
-    expected = [pig.disadvantage(pig.Perceptron(genome, DUEL_FEATURES)) for genome in genomes]
+    expected = [
+        behind(pig.solve_duel().policy, pig.Perceptron(genome, DUEL_FEATURES), pig.Game())
+        for genome in genomes
+    ]
     assert scores == pytest.approx(expected, abs=1e-13)
     assert len(set(scores)) == 7  # a roll cannot jump the two widest
 
@@ -49,3 +60,35 @@ def test_both_vector_paths_give_the_same_bits():
         "    print(pig.evolve(settings, rng=1).history.mean.sum().hex())"
     )
     assert python(code) == python(code, PYGAMES_SIMD="off")
+
+
+@pytest.mark.vector
+@given(twins.games(16), twins.populations(), twins.populations(1))
+def test_fitness_against_an_opponent_is_the_difference_of_two_duels(game, population, other):
+    (genomes, features), rival = population, pig.Perceptron(other[0][0], other[1])
+    found = pig.fitness(genomes, game, features=features, objective="duel", opponent=rival)
+    expected = [behind(rival, pig.Perceptron(genome, features), game) for genome in genomes]
+    assert found == pytest.approx(expected, abs=1e-13)
+
+
+def test_one_cache_keeps_opponents_apart_even_one_that_changes():
+    limit, cache, game = np.array([5]), pig.FitnessCache(), pig.Game(30)
+    custom = pig.Custom(lambda rolls, total, score, opponent: total < limit[0])
+    for limit[0] in (5, 9):
+        expected = behind(pig.HoldAt(limit[0]), pig.HoldAt(20), game)
+        for rival in (custom, pig.HoldAt(limit[0])):
+            found = pig.fitness([[0, -1, 19]], game, objective="duel", opponent=rival, cache=cache)
+            assert found == pytest.approx(expected)
+
+
+def test_an_opponent_that_all_but_always_busts_is_refused():
+    with pytest.raises(ValueError, match="always busts"):
+        pig.fitness(
+            [[0, 0, 1]], pig.Game(100, [0] * 999 + [1]), objective="duel", opponent=pig.HoldAt(100)
+        )
+
+
+def test_disadvantage_is_the_same_past_the_fast_paths_limit():
+    game, features = pig.Game(251, (0, 40, 90)), ("rolls", "turn_total", "opponent")
+    slow, fast = pig.Perceptron([0, -1, 0, 99], features), pig.Perceptron([0, -1, 99])
+    assert pig.disadvantage(slow, game) == pytest.approx(pig.disadvantage(fast, game), abs=1e-13)

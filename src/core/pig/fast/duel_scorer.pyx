@@ -1,6 +1,6 @@
-"""Exact disadvantage of many perceptrons: genomes (n, units * weights) -> fitness (n,).
+"""A rival's win rate less each perceptron's: genomes (n, units * weights) -> fitness (n,).
 
-This is the recurrence of ../duel.pyx with a genome in each lane, against optimal play.
+This is the recurrence of ../duel.pyx with a genome in each lane.
 
 A genome that ignores `rolls` has one band of holds a turn, so its key has one word for each pair
 of scores, and its outcomes come from a table by first hold. Any other plays its turns out.
@@ -33,10 +33,12 @@ cdef class TurnTables:
     cdef int window          # how many totals a "hold at" can end on, made even
     cdef double* lands       # [hold, total - hold]: the chance of ending on that total
     cdef double* reaches     # [hold]: the chance of reaching it
+    cdef double floor        # of the fitness: against optimal play, only rounding goes below 0
+    cdef readonly double least_survival   # of any of the rival's turns
     cdef list memory
 
-    def __init__(self, game, rival):
-        self.memory = []
+    def __init__(self, game, rival, bint is_optimal):
+        self.memory, self.floor, self.least_survival = [], 0 if is_optimal else -1, 1
         load_game(&self.game, game, self.memory)
         self.tabulate_replies(rival)
         self.tabulate_holds()
@@ -53,6 +55,7 @@ cdef class TurnTables:
             for other in range(target):
                 row[other] = outcomes_of(&rival, other, score)[0]
                 size += row[other].count
+                self.least_survival = min(self.least_survival, row[other].survives)
             held = <double*>allocate(self.memory, size * sizeof(double))
             for other in range(target):
                 row[other].held = <double*>memcpy(
@@ -82,6 +85,7 @@ cdef class TurnTables:
 
 cdef struct Duels:
     int target, window
+    double floor
     int stride               # of `waiting`, whose rows run on past the target with wins
     const Outcomes* replies
     const double* lands
@@ -105,7 +109,7 @@ cdef class DuelScorer(KeyedScorer):
         longest = longest_key(&self.writer) if self.sees_rolls else target * self.writer.opponents
         self.writer.batch = new_batch(table, context, longest, self.memory)
         self.duels = Duels(
-            target, turns.window, stride, turns.replies, turns.lands, turns.reaches,
+            target, turns.window, turns.floor, stride, turns.replies, turns.lands, turns.reaches,
             <reals*>allocate(self.memory, target * sizeof(reals)),
             <double*>allocate(self.memory, size * sizeof(double)),
         )
@@ -180,7 +184,7 @@ cdef int evaluate_bands(
             turn += step
         turn += 1 - step
         count_work(&writer.unchecked, duels.target * 3 * duels.window)
-    fitness[0] = disadvantage(duels.moving[0], waiting)
+    fitness[0] = disadvantage(&duels, waiting)
     return 0
 
 
@@ -220,7 +224,7 @@ cdef int evaluate_turns(
                 gain += turn.held[total] * waiting[total]
             waiting[0] = settle(&duels, score, other, gain, turn.survives)
         count_work(&turn.unchecked, duels.target * (turn.last_hold + 3 * duels.window))
-    fitness[0] = disadvantage(duels.moving[0], waiting[0])
+    fitness[0] = disadvantage(&duels, waiting[0])
     return 0
 
 
@@ -238,5 +242,5 @@ cdef inline reals settle(
     return their_gain + duels.moving[other] * (1 - reply.survives)
 
 
-cdef inline reals disadvantage(reals starting, reals following) noexcept nogil:
-    return greater(1 - (starting + following), splat(0))
+cdef inline reals disadvantage(const Duels* duels, reals following) noexcept nogil:
+    return greater(1 - (duels.moving[0] + following), splat(duels.floor))

@@ -3,7 +3,7 @@
 import typer
 
 from pygames.cli._options import group
-from pygames.cli.pig import _evolve, _exact, _play, _sweeps
+from pygames.cli.pig import _evolve, _exact, _play, _simplify, _sweeps
 
 
 def register(root: typer.Typer) -> None:
@@ -11,6 +11,7 @@ def register(root: typer.Typer) -> None:
     for command in (
         _evolve.evolve,
         _exact.evaluate,
+        _simplify.simplify,
         _exact.solve,
         _play.play,
         _sweeps.sweep,

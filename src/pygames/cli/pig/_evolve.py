@@ -1,7 +1,8 @@
 """`pygames pig evolve`."""
 
 import time
-from dataclasses import asdict
+import warnings
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,57 +11,117 @@ import typer
 
 from pygames import pig, vector_path
 from pygames.cli._options import Json, Plot, Seed, Threads, writable
-from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.pig._arguments import STANDARD_FACES, Faces, Target, parse_game
+from pygames.cli._terminal import print_json, print_note, print_table, progress_bar
+from pygames.cli.pig._arguments import POLICY_FORMS, STANDARD_FACES, Faces, Target, parse_game
 from pygames.cli.pig._words import in_words, rounded
+from pygames.errors import BadValueError
 
-# What the command breeds unless it is told otherwise.
-SHAPES: dict[str, dict[str, Any]] = {
-    "duel": {"features": ("turn_total", "score", "opponent"), "units": 4, "generations": 500},
-}
+# These tune the classic algorithm, so with any of them a duel starts from it.
+TUNING = {"population", "generations", "parents", "mutation_rate", "mutation_scale"}
+CLASSIC_DUEL = pig.Settings(
+    objective="duel", features=("turn_total", "score", "opponent"), units=4, generations=500
+)
 ROUNDING_ALLOWANCE = 0.02  # the share by which rounding may raise a disadvantage
 
 
-def _references(objective: str, game: pig.Game) -> dict[str, float]:
-    if objective == "duel":
+def _settings(named: str | None, options: dict[str, Any]) -> pig.Settings:
+    given = {name: value for name, value in options.items() if value is not None}
+    if named is not None:
+        base = pig.Settings.named(named)
+    elif given.get("objective") == "duel":
+        base = CLASSIC_DUEL if TUNING & {*given} else pig.Settings.named("duel")
+    else:
+        base = pig.Settings()
+    return replace(base, **given)
+
+
+def _initial(text: str) -> pig.Perceptron:
+    policy = pig.parse_policy(text)
+    if not isinstance(policy, pig.Perceptron):
+        raise BadValueError(f"--initial takes a saved file or weights:0,-1,19, not {text}")
+    return policy
+
+
+def _references(settings: pig.Settings, game: pig.Game) -> dict[str, float]:
+    if settings.objective == "turns":
         return {
-            "hold at 20": pig.disadvantage(pig.HoldAt(20), game),
-            "hold at 25": pig.disadvantage(pig.HoldAt(25), game),
-            "keep pace and end race": pig.disadvantage(pig.KeepPaceEndRace(), game),
+            "roll 5 times": pig.expected_turns(pig.RollTimes(5), game),
+            "hold at 20": pig.expected_turns(pig.HoldAt(20), game),
+            "optimal": pig.solve_solitaire(game).expected_turns,
         }
+    known: dict[str, pig.Policy] = {
+        "hold at 20": pig.HoldAt(20),
+        "hold at 25": pig.HoldAt(25),
+        "keep pace and end race": pig.KeepPaceEndRace(),
+    }
+    if (rival := settings.opponent) is None:
+        return {name: pig.disadvantage(policy, game) for name, policy in known.items()}
+    known["the best response"] = pig.best_response(rival, game)
     return {
-        "roll 5 times": pig.expected_turns(pig.RollTimes(5), game),
-        "hold at 20": pig.expected_turns(pig.HoldAt(20), game),
-        "optimal": pig.solve_solitaire(game).expected_turns,
+        name: pig.duel(rival, policy, game) - pig.duel(policy, rival, game)
+        for name, policy in known.items()
     }
 
 
-def _rounded(run: pig.Evolution, game: pig.Game) -> tuple[pig.Perceptron, float]:
+def _rounded(run: pig.Evolution) -> tuple[pig.Perceptron, float]:
     """The best policy in short numbers, and its fitness."""
-    objective = run.settings.objective
+    objective, opponent = str(run.settings.objective), run.settings.opponent
 
     def fitness(rule: pig.Perceptron) -> float:
-        scores = pig.fitness([rule.weights], game, features=rule.features, objective=objective)
-        return float(scores[0])
+        (found,) = pig.fitness(
+            [rule.weights], run.game, features=rule.features, objective=objective, opponent=opponent
+        )
+        return float(found)
 
-    worst = run.fitness * (1 + ROUNDING_ALLOWANCE * (objective == "duel")) + 1e-12
+    worst = run.fitness + abs(run.fitness) * ROUNDING_ALLOWANCE * (objective == "duel") + 1e-12
     short = rounded(run.best, lambda rule: fitness(rule) <= worst)
     return short, fitness(short)
 
 
 def evolve(
     objective: Annotated[
-        str,
+        str | None,
         typer.Option(
-            metavar="turns|duel", help="Fewest turns alone, or best against optimal play."
+            metavar="turns|duel", help="Fewest turns alone (the default), or best for two."
         ),
-    ] = "turns",
-    population: Annotated[int, typer.Option(metavar="N", help="Genomes a generation.")] = 128,
+    ] = None,
+    named: Annotated[
+        str | None,
+        typer.Option(
+            metavar="solitaire|duel",
+            help="Start from the strongest settings known. A duel does so by itself, unless you "
+            "set the population, generations, parents, or mutation rate or scale.",
+        ),
+    ] = None,
+    opponent: Annotated[
+        str | None, typer.Option(metavar="POLICY", help=f"Duel with {POLICY_FORMS}.")
+    ] = None,
+    population: Annotated[
+        int | None, typer.Option(metavar="N", help="Genomes a generation. Default: 128.")
+    ] = None,
     generations: Annotated[
         int | None, typer.Option(metavar="N", help="How long to breed. Default: 100; duel: 500.")
     ] = None,
+    budget: Annotated[
+        int | None, typer.Option(metavar="N", help="Evaluations, in place of --generations.")
+    ] = None,
+    patience: Annotated[
+        int | None, typer.Option(metavar="N", help="Stop after N generations with no gain.")
+    ] = None,
+    stop_at: Annotated[
+        float | None, typer.Option(metavar="X", help="Stop at a fitness this low; 0.01 is 1%.")
+    ] = None,
     parents: Annotated[
-        int | None, typer.Option(metavar="N", help="How many breed. Default: an eighth.")
+        float | None, typer.Option(metavar="N", help="How many breed, or a share such as 0.25.")
+    ] = None,
+    selection: Annotated[
+        str | None, typer.Option(metavar="NAME", help="truncation or tournament.")
+    ] = None,
+    crossover: Annotated[
+        str | None, typer.Option(metavar="NAME", help="line, uniform or none.")
+    ] = None,
+    mutation: Annotated[
+        str | None, typer.Option(metavar="NAME", help="ladder, gaussian or adaptive.")
     ] = None,
     mutation_rate: Annotated[
         float | None, typer.Option(metavar="P", help="The chance that a gene mutates.")
@@ -80,6 +141,10 @@ def evolve(
         int | None,
         typer.Option(metavar="N", help="It rolls when any unit does. Default: 1; duel: 4."),
     ] = None,
+    initial: Annotated[
+        list[str] | None,
+        typer.Option(metavar="POLICY", help="Start from this saved perceptron; once for each."),
+    ] = None,
     target: Target = 100,
     faces: Faces = STANDARD_FACES,
     seed: Seed = None,
@@ -93,28 +158,38 @@ def evolve(
     """Breed a strategy with a genetic algorithm and exact fitness."""
     game = parse_game(target, faces)
     names = None if features is None else tuple(features.replace(",", " ").split())
-    given: dict[str, Any] = {"features": names, "units": units, "generations": generations}
-    shape = SHAPES.get(objective, {}) | {
-        name: value for name, value in given.items() if value is not None
+    rival = None if opponent is None else pig.parse_policy(opponent)
+    options = {
+        "objective": objective or (None if opponent is None else "duel"),
+        "opponent": rival,
+        "population": population,
+        "generations": generations,
+        "budget": budget,
+        "patience": patience,
+        "stop_at": stop_at,
+        "parents": parents,
+        "selection": selection,
+        "crossover": crossover,
+        "mutation": mutation,
+        "mutation_rate": mutation_rate,
+        "mutation_scale": mutation_scale,
+        "features": names,
+        "units": units,
     }
-    settings = pig.Settings(
-        population=population,
-        parents=parents,
-        mutation_rate=mutation_rate,
-        mutation_scale=mutation_scale,
-        objective=objective,
-        **shape,
-    )
+    settings, first = _settings(named, options), list(map(_initial, initial)) if initial else None
     rng = np.random.PCG64(seed)  # loads numpy.random before the clock starts
-    with progress_bar("Generations") as on_progress:
+    with progress_bar("Generations") as on_progress, warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_: print_note(str(message))
         started = time.perf_counter()
-        run = pig.evolve(settings, game, rng=rng, threads=threads, on_progress=on_progress)
+        run = pig.evolve(
+            settings, game, rng=rng, initial=first, threads=threads, on_progress=on_progress
+        )
         seconds = time.perf_counter() - started
     if save:
         run.best.save(save)
 
-    references = _references(objective, game)
-    short, short_fitness = _rounded(run, game)
+    references = _references(settings, game)
+    short, short_fitness = _rounded(run)
     if plot:
         from pygames.plots import pig as figures
         from pygames.plots import save_figure
@@ -134,15 +209,15 @@ def evolve(
             cache_hits=run.cache_hits,
             seconds=seconds,
             vector_path=vector_path(),
-            settings=asdict(run.settings),
+            settings={**vars(run.settings), "opponent": opponent if rival else None},
             game=asdict(game),
         )
         return
 
     print("\n".join(in_words(short, game)), end="\n\n")
     heading, style = "expected turns", "#.9g"
-    if objective == "duel":
-        heading, style = "disadvantage", ".4%"
+    if settings.objective == "duel":
+        heading, style = f"behind {opponent}" if rival else "disadvantage", ".4%"
         references["the rule above"] = short_fitness
     ranked = sorted({**references, "evolved": run.fitness}.items(), key=lambda row: -row[1])
     print_table(["policy", heading], ([name, f"{value:{style}}"] for name, value in ranked))
@@ -150,5 +225,7 @@ def evolve(
     print(
         f"\n{run.evaluations:,} evaluations in {took} "
         f"({run.evaluations / seconds:,.0f} a second, {vector_path()} kernels)\n"
-        f"{run.cache_hits:,} cache hits ({run.cache_hits / run.evaluations:.0%}), seed {seed}"
+        f"{run.cache_hits:,} cache hits ({run.cache_hits / run.evaluations:.0%}), seed {seed}\n"
+        f"{len(run.history.best):,} generations of {settings.population:,}: {settings.selection} "
+        f"selection, crossover {settings.crossover}, {settings.mutation} mutation"
     )

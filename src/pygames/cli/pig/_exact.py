@@ -15,7 +15,6 @@ from pygames.cli.pig._arguments import (
     Faces,
     Target,
     parse_game,
-    parse_policy,
 )
 
 HOLDS_LEGEND = "It first holds at these turn totals; a dash means that it rolls for the win.\n"
@@ -45,7 +44,7 @@ def evaluate(
 ) -> None:
     """Grade policies exactly: alone, and against optimal play."""
     game = parse_game(target, faces)
-    parsed = [parse_policy(text) for text in policies]
+    parsed = [pig.parse_policy(text) for text in policies]
     duels = players == 2 and game.target <= pig.largest_duel_target(game)
     rows = [
         (text, *_grades(policy, game, duels)) for text, policy in zip(policies, parsed, strict=True)

@@ -16,7 +16,6 @@ from pygames.cli.pig._arguments import (
     Faces,
     Target,
     parse_game,
-    parse_policy,
 )
 from pygames.errors import BadValueError
 
@@ -67,7 +66,7 @@ def play(
     seed: Seed = None,
 ) -> None:
     """Play two-player Pig against the computer."""
-    game, rival, rng = parse_game(target, faces), parse_policy(against), np.random.PCG64(seed)
+    game, rival, rng = parse_game(target, faces), pig.parse_policy(against), np.random.PCG64(seed)
     with progress_bar("Scores") as on_progress:
         if rival is None:
             rival = pig.solve_duel(game, on_progress=on_progress).policy

@@ -1,4 +1,4 @@
-"""A perceptron as a rule that a person can follow."""
+"""An evolved perceptron in few digits, and as the totals that it holds at."""
 
 from bisect import bisect_left
 from collections.abc import Callable
@@ -8,12 +8,6 @@ import numpy as np
 
 from pygames import pig
 
-NAMES = {
-    "rolls": "rolls so far",
-    "turn_total": "turn total",
-    "score": "your score",
-    "opponent": "opponent's score",
-}
 MOST_DECIMALS = 8
 MOST_STEPS = 4
 
@@ -64,22 +58,6 @@ def rounded(policy: pig.Perceptron, good_enough: Judge) -> pig.Perceptron:
     return _pruned(in_whole_numbers(), good_enough)
 
 
-def _condition(unit: list[float], features: tuple[str, ...]) -> str:
-    subject = _subject(unit, features)
-    if subject is None:
-        return "the game goes on" if unit[-1] >= 0 else "no roll has been made"
-    *slopes, constant = (-weight / unit[subject] + 0.0 for weight in unit)
-    terms = [
-        f" {'-' if slope < 0 else '+'} {abs(slope):.12g} * {NAMES[features[slot]]}".replace(
-            " 1 * ", " "
-        )
-        for slot, slope in enumerate(slopes)
-        if slope and slot != subject
-    ]
-    relation = "<=" if unit[subject] < 0 else ">="
-    return f"{NAMES[features[subject]]} {relation} {constant:.12g}{''.join(terms)}"
-
-
 def _least_hold(policy: pig.Policy, rolls: int, target: int) -> int:
     return bisect_left(range(target), True, key=lambda total: not policy.rolls_again(rolls, total))
 
@@ -113,11 +91,6 @@ def _steps(policy: pig.Perceptron, game: pig.Game) -> str | None:
 
 
 def in_words(policy: pig.Perceptron, game: pig.Game) -> list[str]:
-    if policy.weights.ndim == 1 and not policy.weights[:-1].any():
-        return ["Always roll." if policy.weights[-1] >= 0 else "Hold after the first roll."]
-    first, *others = (
-        _condition(unit, policy.features) for unit in np.atleast_2d(policy.weights).tolist()
-    )
-    lines = [f"Roll while {first}", *(f"  or while {condition}" for condition in others)]
+    lines = policy.describe().splitlines()
     steps = _steps(policy, game)
     return [*lines, steps] if steps else lines

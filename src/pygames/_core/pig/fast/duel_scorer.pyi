@@ -6,7 +6,9 @@ from pygames._core.pig.fast.keyed import KeyedScorer
 
 @final
 class TurnTables:
-    def __init__(self, game: RollTable, rival: KernelPolicy) -> None: ...
+    def __init__(self, game: RollTable, rival: KernelPolicy, is_optimal: bool) -> None: ...
+    @property
+    def least_survival(self) -> float: ...
 
 @final
 class DuelScorer(KeyedScorer):

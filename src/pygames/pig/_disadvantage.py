@@ -1,0 +1,60 @@
+"""What a policy gives away against optimal play."""
+
+from pygames._checks import Progress, progress
+from pygames._core.pig.duel import chances
+from pygames.pig._duel import new_table, solve_duel
+from pygames.pig._fitness import fitness
+from pygames.pig._game import STANDARD_GAME, Game
+from pygames.pig._objectives import exceeded_limit
+from pygames.pig._policies import Perceptron, Policy, for_kernels
+
+
+def disadvantage(
+    policy: Policy, game: Game = STANDARD_GAME, *, on_progress: Progress | None = None
+) -> float:
+    """Compute how much a policy gives away against optimal play.
+
+    Parameters
+    ----------
+    policy : Policy
+        Any policy, such as ``HoldAt(20)``.
+    game : Game, optional
+        The target and the die. Default: ordinary Pig to 100.
+    on_progress : callable, optional
+        Called as ``on_progress(done, total)``, counting scores, once to solve and once to play.
+
+    Returns
+    -------
+    float
+        The optimal policy's win rate less that of `policy`, each starting half of the games;
+        0.01 is 1%.
+
+    Raises
+    ------
+    ValueError
+        If the target is past `largest_duel_target`, or the policy was solved for another game.
+    TypeError
+        If an argument has the wrong type.
+
+    Examples
+    --------
+    >>> round(disadvantage(KeepPaceEndRace()), 5)
+    0.00922
+    """
+    table, player, report = new_table(game), for_kernels(policy, game), progress(on_progress)
+    steps = game.target  # of each half: solving, and then the duel
+    if isinstance(policy, Perceptron) and not exceeded_limit("duel", game, policy.features):
+        (found,) = fitness(
+            [policy.weights], game, features=policy.features, objective="duel", threads=1
+        )
+        report(2 * steps, 2 * steps)
+        return float(found)
+    optimal = solve_duel(game, on_progress=lambda done, _: report(done // 2, 2 * steps)).policy
+    starting, following = chances(
+        game._table,
+        player,
+        for_kernels(optimal, game),
+        table,
+        lambda done, _: report(steps + done, 2 * steps),
+    )
+    return max(1 - (starting + following), 0.0)

@@ -1,0 +1,76 @@
+"""Between genomes, which weigh the raw features, and the genes that the kernel breeds."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pygames._arrays import Floats
+from pygames._checks import items
+from pygames.errors import BadValueError
+from pygames.pig._game import BUSTS, Game
+from pygames.pig._policies import Perceptron, checked_weights
+from pygames.pig._settings import Settings
+
+Initial = Perceptron | Sequence[Perceptron | ArrayLike] | ArrayLike | None
+
+
+def gene_scaling(game: Game, features: tuple[str, ...]) -> tuple[Floats, Floats]:
+    """Each feature's typical value, and one over its typical spread."""
+    scoring = game._table.scoring
+    points = sum(row.points * row.weight for row in scoring)
+    busts = sum(row.weight for row in game._table.rows if row.effect == BUSTS)
+    # A turn is of the length at which a roll risks as much as it gains, or else the whole game.
+    turn_total = min(points / busts, game.target) if busts else game.target
+    typical = {
+        "rolls": turn_total * sum(row.weight for row in scoring) / points,
+        "turn_total": turn_total,
+        "score": game.target / 2,
+        "opponent": game.target / 2,
+    }
+    centres = np.array([typical[name] for name in features], np.float64)
+    return centres, 2 / centres
+
+
+def _genome(entry: object, settings: Settings) -> Floats:
+    """With the run's features and units. A missing feature weighs 0, and units are repeated."""
+    features = settings.features
+    if isinstance(entry, Perceptron):
+        if unseen := [name for name in entry.features if name not in features]:
+            raise BadValueError(
+                f"initial has a perceptron that sees {unseen[0]}, which is not among the "
+                f"features of the settings: {', '.join(features)}"
+            )
+        own = np.atleast_2d(entry.weights)
+        units = np.zeros((len(own), len(features) + 1))
+        units[:, [*map(features.index, entry.features), -1]] = own
+    else:
+        shapes = {1: "({},)", 2: "(units, {})"}
+        units = np.atleast_2d(checked_weights("each genome of initial", entry, features, shapes))  # type: ignore[arg-type]
+    if len(units) > settings.units:
+        raise BadValueError(
+            f"initial has a genome of {len(units)} units, and the settings have {settings.units}"
+        )
+    return units[np.arange(settings.units) % len(units)].astype(np.float64)
+
+
+def first_genomes(initial: Initial, settings: Settings) -> Floats:
+    """`initial` as an array (count, units, weights)."""
+    if initial is None:
+        return np.empty((0, settings.units, len(settings.features) + 1))
+    if isinstance(initial, Perceptron):
+        initial = [initial]
+    entries = items("initial, at most a population,", initial, settings.population)
+    return np.array([_genome(entry, settings) for entry in entries])
+
+
+def with_genes(genomes: Floats, centres: Floats, scales: Floats) -> Floats:
+    """An array (2, count, units * weights): the genomes, and genes that play as they do."""
+    count, units, weights = genomes.shape
+    if not count:
+        return np.empty((2, 0, units * weights))
+    genes = genomes / np.maximum(np.abs(genomes).max(axis=2, keepdims=True), 1e-300)
+    for feature, (centre, scale) in enumerate(zip(centres, scales, strict=True)):
+        genes[..., -1] += genes[..., feature] * centre
+        genes[..., feature] /= scale
+    return np.array([genomes, genes]).reshape(2, count, -1)

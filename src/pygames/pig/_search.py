@@ -1,0 +1,177 @@
+"""The genetic algorithm, a generation at a time."""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from pygames._arrays import Floats
+from pygames._random import Seed, stream_seed
+from pygames.errors import BadValueError
+from pygames.pig._evolution import Evolution, checked_request, ga_version, new_population, result_of
+from pygames.pig._game import STANDARD_GAME, Game
+from pygames.pig._genes import Initial
+from pygames.pig._settings import DEFAULT_SETTINGS, Settings
+from pygames.pig._told import checked_fitness
+
+
+class Search:
+    """A run of the genetic algorithm whose loop is yours: ask for genomes, and tell their fitness.
+
+    Told what `fitness` says, it equals `evolve` bit for bit. It pickles at any point, and goes on
+    the same; for that it keeps all that it was told, at 8 bytes an evaluation.
+
+    Parameters
+    ----------
+    settings : Settings, optional
+        The algorithm, the shape of the genomes and when to stop. The fitness is what you tell.
+    game : Game, optional
+        Sets the scale of the genes. Default: ordinary Pig to 100.
+    rng : int, or whatever numpy.random.default_rng takes, optional
+        The seed, or a generator to draw it from. Default: a fresh one.
+    initial : Perceptron, or sequence of genomes or Perceptrons, optional
+        They take the place of the first random genomes; an earlier run's `population` will do.
+        One with fewer units has them repeated, and a Perceptron may see fewer features.
+
+    Raises
+    ------
+    ValueError
+        If `initial` does not fit the settings, or the target is too high for the objective.
+    TypeError
+        If an argument has the wrong type.
+
+    Examples
+    --------
+    >>> search = Search(rng=1)
+    >>> while not search.done:
+    ...     search.tell(fitness(search.ask()))
+    >>> search.result().best == evolve(rng=1).best
+    True
+    """
+
+    def __init__(
+        self,
+        settings: Settings = DEFAULT_SETTINGS,
+        game: Game = STANDARD_GAME,
+        *,
+        rng: Seed = None,
+        initial: Initial = None,
+    ) -> None:
+        settings, first = checked_request(settings, game, initial)
+        self._begin(settings, game, stream_seed(rng), first)
+
+    def _begin(self, settings: Settings, game: Game, seed: int, first: Floats) -> None:
+        self._settings, self._game, self._seed, self._first = settings, game, seed, first
+        self._population = new_population(settings, game, seed, first)
+        self._told: list[Floats] = []
+        self._asked: Floats | None = None
+
+    @property
+    def done(self) -> bool:
+        """Whether the generations, the budget or the patience have run out, or `stop_at` is met."""
+        return self._population.done
+
+    def ask(self) -> Floats:
+        """Give the genomes that await their fitness. Until you tell it, they stay the same.
+
+        Returns
+        -------
+        ndarray
+            Shape (population, units, weights), as `fitness` takes it; yours to keep.
+
+        Raises
+        ------
+        ValueError
+            If the search is done.
+
+        Examples
+        --------
+        >>> Search(Settings(population=8, units=2)).ask().shape
+        (8, 2, 3)
+        """
+        if self._population.done:
+            raise BadValueError(
+                "this search is done; to go on, give its result().population to another as initial"
+            )
+        self._asked = self._population.ask()
+        return self._asked.copy()
+
+    def tell(self, fitness: ArrayLike) -> None:
+        """Report the fitness of the genomes last asked for.
+
+        Parameters
+        ----------
+        fitness : array_like
+            One number a genome, in their order. Lower is better, and `inf` is hopeless.
+
+        Raises
+        ------
+        ValueError
+            If nothing awaits a fitness, or it has NaN or the wrong shape. The search is unharmed.
+        TypeError
+            If it is not numbers.
+
+        Examples
+        --------
+        >>> search = Search(Settings(population=3, generations=1))
+        >>> genomes = search.ask()
+        >>> search.tell([2.0, 1.0, 3.0])
+        >>> search.done
+        True
+        """
+        if self._asked is None:
+            raise BadValueError("no genomes await a fitness: call ask before each tell")
+        self._tell(checked_fitness("fitness", fitness, self._asked))
+
+    def _tell(self, fitness: Floats) -> None:
+        self._population.tell(fitness)
+        self._told.append(fitness)
+        self._asked = None
+
+    def result(self) -> Evolution:
+        """Sum up the generations told so far.
+
+        Returns
+        -------
+        Evolution
+            As from `evolve`, but with no cache hits.
+
+        Raises
+        ------
+        ValueError
+            If nothing has been told yet.
+
+        Examples
+        --------
+        >>> search = Search(rng=1)
+        >>> search.tell(fitness(search.ask()))
+        >>> search.result().evaluations
+        128
+        """
+        if not self._told:
+            raise BadValueError("the search has no result yet: ask, and tell a fitness, first")
+        return result_of(self._population, self._settings, self._game, 0)
+
+    def __repr__(self) -> str:
+        state = "done" if self.done else f"of at most {self._settings.generations:,}"
+        return f"Search({len(self._told):,} generations told, {state})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A run follows from its start and what it was told, on any machine."""
+        return {
+            "ga_version": ga_version(self._settings, self._game),
+            "start": (self._settings, self._game, self._seed, self._first),
+            "told": self._told,
+            "asked": self._asked is not None,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._begin(*state["start"])
+        if state["ga_version"] != (known := ga_version(self._settings, self._game)):
+            raise BadValueError(
+                f"this search was begun by version {state['ga_version']} of the genetic "
+                f"algorithm, and version {known} would not go on the same"
+            )
+        for fitness in state["told"]:
+            self._tell(checked_fitness("fitness", fitness, self._population.ask()))
+        if state["asked"]:
+            self.ask()
