@@ -5,7 +5,7 @@ CHECKED := $(VENV)-checked
 BUILD_INPUTS := pyproject.toml setup.py $(shell find src/core -type f)
 KERNELS := $(subst /,.,$(patsubst src/core/%.pyx,pygames/_core/%,$(filter %.pyx,$(BUILD_INPUTS))))
 
-.PHONY: run test lint bench test-checked test-install clean
+.PHONY: run test lint bench bench-search test-checked test-install clean
 
 run: $(VENV)/built
 	$(BIN)/pygames pig evolve $(ARGS)
@@ -25,7 +25,10 @@ lint: $(VENV)/extra-lint
 
 # pytest-benchmark's own table is shown only to compare with a saved run.
 bench: $(VENV)/extra-bench
-	$(BIN)/pytest benchmarks $(if $(findstring -compare,$(ARGS)),,--benchmark-quiet) $(ARGS)
+	$(BIN)/pytest benchmarks -m "not search" $(if $(findstring -compare,$(ARGS)),,--benchmark-quiet) $(ARGS)
+
+bench-search: $(VENV)/extra-bench
+	$(BIN)/pytest benchmarks -m search $(ARGS)
 
 # Bounds checks and GCC's sanitizers, on Linux. Python itself never frees all that it allocates.
 test-checked: SANITIZED = ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \

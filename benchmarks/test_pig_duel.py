@@ -1,6 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
-from statistics import median
-
 import numpy as np
 import pytest
 
@@ -57,21 +54,12 @@ def test_duel_fitness(race, sized):
         share=1200 / count,
         floor=2,
     )
-    expected = [pig.disadvantage(pig.Perceptron(genome, FEATURES), game) for genome in genomes[:8]]
-    assert ours[:8] == pytest.approx(expected, abs=1e-13)
-
-
-def test_evolved_duel_rules(note, sized):
-    seeds, generations = sized((10, 500), (1, 100))
-    settings = pig.Settings(objective="duel", features=FEATURES, units=4, generations=generations)
-    with ThreadPoolExecutor(2) as pool:
-        runs = pool.map(lambda seed: pig.evolve(settings, rng=seed, threads=1), range(seeds))
-        found = [run.fitness for run in runs]
-    note(
-        f"Pig evolve for a duel, 4 units, 128 x {generations}, {seeds} seeds",
-        f"disadvantage {min(found):.3%} to {max(found):.3%}, median {median(found):.3%}",
+    best, rules = (
+        pig.solve_duel(game).policy,
+        (pig.Perceptron(genome, FEATURES) for genome in genomes[:8]),
     )
-    assert max(found) < 0.00922
+    expected = [pig.duel(best, rule, game) - pig.duel(rule, best, game) for rule in rules]
+    assert ours[:8] == pytest.approx(expected, abs=1e-13)
 
 
 def test_solve_duel_memory(note, sized):

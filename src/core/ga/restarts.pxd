@@ -107,7 +107,7 @@ cdef inline bint _has_stalled(Restarts* run, const Pool* pool) noexcept nogil:
     if run.first_level == INFINITY:
         run.first_level = level
     run.stalled += 1
-    if level < run.marked_level - 3e-4 * (run.first_level - level):
+    if level < run.marked_level - 1e-3 * (run.first_level - level):
         run.marked_level, run.stalled = level, 0
     if not 1e-12 < run.steps.largest < 1e6:  # it has run away, or shrunk below all meaning
         return True
@@ -185,7 +185,7 @@ cdef inline void _split(Restarts* run, Pool* pool, Py_ssize_t kept) noexcept nog
     """The longer nothing has worked, the wider the steps."""
     cdef double* centre = run.steps.centre
     cdef Py_ssize_t unit, units = min(kept + 1 + draw_below(&pool.stream, 2), pool.units)
-    cdef double widening = min(run.failures * 0.25, 8) * draw_fraction(&pool.stream)
+    cdef double widening = min(run.failures, 8) * draw_fraction(&pool.stream)
     for unit in range(kept, units):
         _copy_unit(pool, centre, unit, centre, draw_below(&pool.stream, kept))
     _begin_round(run, pool, units, pool.mutation_scale * 0.4 * (1 + widening))
