@@ -1,5 +1,6 @@
 """The figure of a sweep: a heat map and convergence bands for each game."""
 
+import textwrap
 from collections import defaultdict
 from dataclasses import fields
 from typing import Any
@@ -12,17 +13,23 @@ from matplotlib.ticker import NullFormatter
 from numpy.typing import NDArray
 
 from pygames import pig
-from pygames.plots._figure import COLOURS, new_figure
+from pygames.plots._figure import COLOURS, fonts_for, new_figure
 
 MOST_CONTESTS = 8
 MOST_LABELS = 12
 MOST_POINTS = 200
 NEGLIGIBLE = 1e-5  # the log scales turn linear below this, so that zero has a place
+TITLE_WIDTH = 56
+GAME = [field.name for field in fields(pig.Game)]
+# These come first, since generations follow a budget, and several defaults the mutation.
+LEADING = ("population", "budget", "mutation")
 
 Contest = dict[str, NDArray[Any]]  # one group's rows of `SweepResults.ranking`
 
 
 def _label(value: object) -> str:
+    if value is None:
+        return "none"
     if isinstance(value, tuple | list):
         return ",".join(map(_label, value))
     return format(value, "g" if isinstance(value, float) else "")
@@ -42,7 +49,7 @@ def _free_settings(contest: Contest) -> list[str]:
     """Those varied, less any that only follows another, as default parents follow population."""
     free: list[str] = []
     combinations = 1
-    for name in (*(field.name for field in fields(pig.Settings)), "ga_version"):
+    for name in (*LEADING, *(field.name for field in fields(pig.Settings)), *GAME, "ga_version"):
         if (with_it := len(set(_values(contest, [*free, name])))) > combinations:
             free.append(name)
             combinations = with_it
@@ -54,8 +61,24 @@ def _mean_gaps(contest: Contest, names: list[str]) -> dict[tuple[object, ...], f
     for key, (mean, best) in zip(
         _values(contest, names), _values(contest, ["mean", "best"]), strict=True
     ):
-        gaps[key].append(max(mean - best, 0))
+        gaps[key].append(mean - best if mean > best else 0)
     return {key: float(np.mean(values)) for key, values in gaps.items()}
+
+
+def _none_last(values: tuple[Any, ...]) -> list[tuple[bool, Any]]:
+    return [(value is None, value) for value in values]
+
+
+def _set_title(axes: Axes, contest: Contest, averaged: list[str]) -> None:
+    game = (f"{name} {_label(contest[name][0]):.40}" for name in GAME if contest[name][0])
+    objective, opponent = contest["objective"][0], contest["opponent"][0]
+    lines = [", ".join(game).capitalize(), objective + f" against {opponent}" * bool(opponent)]
+    if averaged:
+        lines.append(f"averaged over {', '.join(averaged)}")
+    title = "\n".join(textwrap.fill(line, TITLE_WIDTH) for line in lines)
+    if (fonts := fonts_for(title)) is None:
+        title = title.encode("ascii", "backslashreplace").decode()
+    axes.set_title(title, size=11, parse_math=False, family=fonts or fonts_for(""))
 
 
 def _heat_map(figure: Figure, axes: Axes, contest: Contest) -> None:
@@ -67,7 +90,9 @@ def _heat_map(figure: Figure, axes: Axes, contest: Contest) -> None:
     # Versions of the algorithm are never averaged.
     names = sorted(free, key=lambda name: (name != "ga_version", -effect(name)))[:2]
     gaps = _mean_gaps(contest, names)
-    across, up = (sorted({key[part] for key in gaps}) for part in (slice(1), slice(1, 2)))
+    across, up = (
+        sorted({key[part] for key in gaps}, key=_none_last) for part in (slice(1), slice(1, 2))
+    )
     grid = np.ma.masked_invalid([[gaps.get(x + y, np.nan) for x in across] for y in up])
     scale = SymLogNorm(NEGLIGIBLE, vmin=0, vmax=max(grid.filled(0).max(), NEGLIGIBLE))
     image = axes.imshow(grid, origin="lower", aspect="auto", cmap="viridis_r", norm=scale)
@@ -92,10 +117,7 @@ def _heat_map(figure: Figure, axes: Axes, contest: Contest) -> None:
                 color=colour,
                 size=9,
             )
-    others = [name for name in free if name not in names]
-    target, faces, objective = _values(contest, ["target", "faces", "objective"])[0]
-    title = f"Target {target}, faces {_label(sorted(faces)):.40}, {objective}"
-    axes.set_title(title + (f"\naveraged over {', '.join(others)}" if others else ""), size=11)
+    _set_title(axes, contest, [name for name in free if name not in names])
 
 
 def _bands(axes: Axes, results: pig.SweepResults, contest: Contest) -> None:
@@ -103,14 +125,15 @@ def _bands(axes: Axes, results: pig.SweepResults, contest: Contest) -> None:
     for rank, colour in zip(sorted({0, last // 2, last}), COLOURS, strict=False):
         standing = {name: column[rank] for name, column in contest.items()}
         rows = range(standing["first_row"], standing["first_row"] + standing["runs"])
-        generations = np.unique(
-            np.geomspace(1, standing["generations"], MOST_POINTS).round().astype(int)
+        longest = results.columns["evaluations"][rows].max() // standing["population"]
+        generations = np.unique(np.geomspace(1, longest, MOST_POINTS).round().astype(int))
+        # A run that stopped early stays at its last fitness.
+        histories = np.array(
+            [results.history(row).take(generations - 1, mode="clip") for row in rows]
         )
-        histories = np.array([results.history(row)[generations - 1] for row in rows])
+        best = standing["best"] if np.isfinite(standing["best"]) else 0
         method: Any = "linear" if np.isfinite(histories).all() else "nearest"
-        low, middle, high = np.quantile(
-            histories - standing["best"], [0.1, 0.5, 0.9], axis=0, method=method
-        )
+        low, middle, high = np.quantile(histories - best, [0.1, 0.5, 0.9], axis=0, method=method)
         name = f"rank {rank + 1}: " + ", ".join(
             _setting(contest, name, standing[name]) for name in free
         )
@@ -144,7 +167,7 @@ def report(results: pig.SweepResults) -> Figure:
         _bands(right, results, contest)
     notes = ["From a damaged file: runs may be missing"] if results.damage else []
     if len(shown) < len(groups):
-        notes.append(f"The first {len(shown)} of {len(groups)} games and objectives")
+        notes.append(f"The first {len(shown)} of {len(groups)} games, objectives and opponents")
     if notes:
         figure.suptitle("\n".join(notes))
     return figure

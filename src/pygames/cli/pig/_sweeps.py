@@ -26,7 +26,9 @@ CONNECT_SECONDS = 4
 CSV_ROWS_AT_ONCE = 10_000
 MEANINGS = {"turns": "expected turns", "duel": "disadvantage (0.01 is 1%)"}
 SETTINGS = [field.name for field in fields(pig.Settings)]
+GAME = [field.name for field in fields(pig.Game)]
 HEADINGS = {"population": "pop.", "generations": "gens", "ga_version": "GA\nversion"}
+FIGURES = ("runs", "mean\nfitness", "± 95%", "reach\nbest", "evals\nto best", "p", "no\nworse")
 
 Standing = dict[str, Any]  # a row of `SweepResults.ranking`
 
@@ -121,7 +123,7 @@ def _write_csv(results: pig.SweepResults, path: Path) -> None:
 
 
 def _contests(results: pig.SweepResults) -> list[list[Standing]]:
-    """The ranking of each game and objective."""
+    """The ranking of each game, objective and opponent."""
     ranking = results.ranking()
     rows = zip(*(column.tolist() for column in ranking.values()), strict=True)
     standings = (dict(zip(ranking, row, strict=True)) for row in rows)
@@ -129,10 +131,21 @@ def _contests(results: pig.SweepResults) -> list[list[Standing]]:
 
 
 def _game(standing: Standing) -> pig.Game:
-    return pig.Game(standing["target"], sorted(standing["faces"]))
+    rules = {name: standing[name] for name in GAME if standing[name] is not None}
+    if sum(isinstance(value, tuple) for value in rules.values()) == 1:  # nothing follows its order
+        rules["faces"] = sorted(rules["faces"])
+    return pig.Game(**rules)
+
+
+def _meaning(standing: Standing) -> str:
+    if standing["opponent"] is not None:
+        return "the opponent's win rate less ours (below 0, we are ahead)"
+    return MEANINGS.get(standing["objective"], "what the function returns")
 
 
 def _typed(value: object) -> str:
+    if value is None:
+        return "none"
     if isinstance(value, tuple):
         return ",".join(map(str, value))
     return f"{value:g}" if isinstance(value, float) else str(value)
@@ -150,11 +163,12 @@ def _cells(standing: Standing, labels: dict[str, dict[Any, str]], is_first: bool
     return [
         *(label[standing[name]] for name, label in labels.items()),
         f"{standing['runs']:,}",
-        f"{standing['mean']:.6f}",
+        format(standing["mean"], ".6f" if standing["objective"] in MEANINGS else ".7g"),
         margin if standing["runs"] > 1 else "-",
         f"{int(100 * reached + 1e-9)}%",
         f"{standing['evaluations_to_best']:,.0f}" if reached else "-",
         "-" if is_first or math.isnan(p_value) else f"{p_value:.3f}".replace("0.000", "<.001"),
+        "-" if math.isnan(p_value) else "yes" if standing["no_worse"] else "no",
     ]
 
 
@@ -162,21 +176,24 @@ def _print_contest(contest: list[Standing], top: int) -> None:
     first, game = contest[0], _game(contest[0])
     varied = [
         name
-        for name in (*SETTINGS, "ga_version")
+        for name in (*SETTINGS, *GAME, "ga_version")
         if any(standing[name] != first[name] for standing in contest)
     ]
+    problem = asdict(game) | {name: first[name] for name in ("objective", "opponent")}
+    title = (f"{name} {_typed(value)}" for name, value in problem.items() if value is not None)
     print(
-        f"Target {game.target}, faces {_typed(game.faces)}, objective {first['objective']}",
+        next(title).capitalize(),
+        *title,
         *(f"{name} {_typed(first[name])}" for name in ("features", "units") if name not in varied),
         sep=", ",
     )
-    print(f"Fitness is {MEANINGS[first['objective']]}; the best is {first['best']:.9g}\n")
+    print(f"Fitness is {_meaning(first)}; the best is {first['best']:.9g}\n")
     names = [
         HEADINGS.get(name, name.replace("mutation_", "mut._").replace("_", "\n")) for name in varied
     ]
     labels = {name: _told_apart({standing[name] for standing in contest}) for name in varied}
     print_table(
-        [*names, "runs", "mean\nfitness", "± 95%", "reach\nbest", "evals\nto best", "p"],
+        [*names, *FIGURES],
         (_cells(standing, labels, standing is first) for standing in contest[:top]),
         labels=0,
     )
@@ -198,6 +215,7 @@ def _as_json(contest: list[Standing]) -> dict[str, object]:
             "evaluations_to_best": standing["evaluations_to_best"],
             "p_value": standing["p_value"],
             "ga_version": standing["ga_version"],
+            "no_worse": standing["no_worse"],
         }
         for standing in contest
     ]
@@ -206,6 +224,7 @@ def _as_json(contest: list[Standing]) -> dict[str, object]:
         "objective": contest[0]["objective"],
         "best": contest[0]["best"],
         "ranking": ranking,
+        "opponent": contest[0]["opponent"],
     }
 
 
@@ -247,3 +266,4 @@ def report(
     if ranked:
         print("Lower is better.\nEvals: the median, among runs that reached the best.")
         print("p: a sign test against the first row, paired by seed, with Holm's correction.")
+        print("No worse than the best: the test does not show it to lose, at 5%.")

@@ -13,7 +13,7 @@ from pygames.pig._sweeps.runs import Finished
 from pygames.pig._sweeps.workers import Batch, run_batch
 
 # Raise the last number when what is sent to workers, or what they send back, changes.
-BUILD = f"{__version__} (batch format 2)"
+BUILD = f"{__version__} (batch format 3)"
 # Dask's `get_versions` reads only a package's metadata, which builds can share. So each machine is
 # asked for BUILD itself, through a function that it has even without pygames.
 _ASK_FOR_BUILD = resolve_name, f"{__name__}:BUILD"

@@ -1,69 +1,53 @@
 """From a grid, as a dict or a TOML file, to the checked cells and seeds of a sweep."""
 
-import itertools
-import math
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from pygames._checks import PathLike, Progress, file_path, items, one_of, shown, whole
+from pygames._checks import PathLike, Progress, file_path, items, one_of, whole
 from pygames._files import read_text
-from pygames.errors import BadTypeError, BadValueError, InputError
-from pygames.pig._objectives import check_size
+from pygames.errors import BadValueError, InputError
+from pygames.pig._evolution import blindness
+from pygames.pig._sweeps.axes import Grids, checked_cells, is_list
 from pygames.pig._sweeps.cell import FIELDS, Cell
-from pygames.pig._sweeps.formats import CELLS
+from pygames.pig._sweeps.described import Described
+from pygames.pig._sweeps.notices import warn
 from pygames.pig._sweeps.results import SweepResults, load_sweep
 from pygames.pig._sweeps.runner import complete
 
-MAX_CELLS = 100_000
 MAX_LISTED_SEEDS = 10**7
 MAX_RUNS = 10**8
 MAX_SEED = 2**63 - 1
 
-TUPLE_FIELDS = tuple(column.name for column in CELLS if column.is_json)
-
-
-def _is_list(value: object) -> bool:
-    if isinstance(value, np.ndarray):
-        return value.ndim > 0
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
-
-
-def _choices(name: str, value: object) -> list[Any]:
-    if not _is_list(value):
-        return [(value,) if name in TUPLE_FIELDS else value]
-    choices = items(f"the grid's {name}", value, MAX_CELLS)
-    return [choices] if name in TUPLE_FIELDS and not any(map(_is_list, choices)) else choices
-
 
 def _checked(
-    grid: Mapping[str, Any], seeds: int | Iterable[int]
+    grid: Grids, seeds: int | Iterable[int], folder: Path
 ) -> tuple[list[Cell], Sequence[int]]:
     """The cells, and the seeds in ascending order. Repeats count once."""
-    if not isinstance(grid, Mapping):
-        raise BadTypeError(f"grid must be a dict of lists, not {shown(grid)}")
-    axes = {one_of("a key of the grid", name, FIELDS): _choices(name, grid[name]) for name in grid}
-    if (size := math.prod(map(len, axes.values()))) > MAX_CELLS:
-        raise BadValueError(f"the grid has {size:,} cells, past the limit of {MAX_CELLS:,}")
-
     numbers: Sequence[int]
-    if _is_list(seeds):
+    if is_list(seeds):
         listed = items("seeds", seeds, MAX_LISTED_SEEDS)
         numbers = sorted({whole("each of seeds", seed, 0, MAX_SEED) for seed in listed})
     else:
         numbers = range(whole("seeds", seeds, 1, MAX_RUNS))
-    if size * len(numbers) > MAX_RUNS:
-        raise BadValueError(
-            f"the sweep has {size * len(numbers):,} runs, past the limit of {MAX_RUNS:,}"
-        )
-
-    points = (dict(zip(axes, point, strict=True)) for point in itertools.product(*axes.values()))
-    cells = list({cell.rounded(): cell for cell in map(Cell.of, points)}.values())
-    for settings, game, _ in cells:
-        check_size(settings.objective, game, settings.features)
+    cells = checked_cells(grid, folder)
+    if (runs := len(cells) * len(numbers)) > MAX_RUNS:
+        raise BadValueError(f"the sweep has {runs:,} runs, past the limit of {MAX_RUNS:,}")
     return cells, numbers
+
+
+def _described_now(cells: list[Cell]) -> list[Cell]:
+    """A function's globals may have changed since the grid was made."""
+
+    @cache
+    def anew(old: Described | None) -> Described | None:
+        return old and Described.of(old.thing, old.file_name)
+
+    return [
+        cell._replace(function=anew(cell.function), opponent=anew(cell.opponent)) for cell in cells
+    ]
 
 
 class SweepGrid:
@@ -74,9 +58,10 @@ class SweepGrid:
 
     Parameters
     ----------
-    grid : dict
+    grid : dict, or list of dict
         Maps fields of `Settings` and `Game` to lists of values. A single value stands for a
-        list of one, and a field that is left out has its default.
+        list of one, and a field that is left out has its default. An opponent may be given in
+        the words of `parse_policy`, and applies to the grid's duels. A list's grids are joined.
     seeds : int or sequence of int
         The seeds that each setting runs with; a count n stands for 0 to n - 1.
 
@@ -93,8 +78,8 @@ class SweepGrid:
     SweepGrid(40 runs of 4 settings)
     """
 
-    def __init__(self, grid: Mapping[str, Any], seeds: int | Iterable[int]) -> None:
-        self._cells, self._seeds = _checked(grid, seeds)
+    def __init__(self, grid: Grids, seeds: int | Iterable[int]) -> None:
+        self._cells, self._seeds = _checked(grid, seeds, Path())
 
     def __len__(self) -> int:
         return len(self._cells) * len(self._seeds)
@@ -109,7 +94,8 @@ class SweepGrid:
         Parameters
         ----------
         path : str or path-like
-            A TOML file with a line of ``seeds``, and below it a ``[grid]`` table.
+            A TOML file with a line of ``seeds``, and below it a ``[grid]`` table or several
+            ``[[grid]]``. The path of a saved opponent is relative to this file.
 
         Returns
         -------
@@ -146,9 +132,14 @@ class SweepGrid:
                     raise BadValueError(f"{key} belongs below the [grid] line")
                 one_of("a top-level key", key, ("seeds", "grid"))
             grid = document.get("grid", {})
-            if "seeds" not in document or (isinstance(grid, dict) and "seeds" in grid):
+            tables = grid if isinstance(grid, list) else [grid]
+            if "seeds" not in document or any(
+                isinstance(table, dict) and "seeds" in table for table in tables
+            ):
                 raise BadValueError("a line such as seeds = 100 belongs above the [grid] line")
-            return cls(grid, document["seeds"])
+            loaded = cls.__new__(cls)
+            loaded._cells, loaded._seeds = _checked(grid, document["seeds"], path.parent)
+            return loaded
         except InputError as error:
             raise BadValueError(f"{path}: {error}") from None
 
@@ -185,7 +176,8 @@ class SweepGrid:
         ValueError
             If the file is no sweep's, is damaged past mending, needs a later pygames or is in use
             by another sweep; if `path` is too long, or ":memory:"; if both `workers` and `client`
-            are given; or if a cluster's scheduler, or every worker, lacks this pygames.
+            are given; if a function objective fails as `evolve` describes;
+            or if a cluster's scheduler, or every worker, lacks this pygames.
         TypeError
             If an argument has the wrong type.
         OSError
@@ -195,7 +187,7 @@ class SweepGrid:
         -----
         SweepWarning
             While it waits for a worker or a lock, if it passes over a worker, and if it rebuilds a
-            damaged file, whose lost runs it repeats.
+            damaged file, whose lost runs it repeats. Once, if a duel sees neither score.
 
         Examples
         --------
@@ -204,11 +196,14 @@ class SweepGrid:
         (3, 0)
         """
         path = file_path("path", path)
-        return complete(self._cells, self._seeds, path, workers, client, on_progress)
+        if warning := next(filter(None, (blindness(cell.settings) for cell in self._cells)), None):
+            warn(warning)
+        cells = _described_now(self._cells)
+        return complete(cells, self._seeds, path, workers, client, on_progress)
 
 
 def sweep(
-    grid: Mapping[str, Any],
+    grid: Grids,
     seeds: int | Iterable[int],
     path: PathLike,
     *,
@@ -220,9 +215,10 @@ def sweep(
 
     Parameters
     ----------
-    grid : dict
+    grid : dict, or list of dict
         Maps fields of `Settings` and `Game` to lists of values. A single value stands for a
-        list of one, and a field that is left out has its default.
+        list of one, and a field that is left out has its default. An opponent may be given in
+        the words of `parse_policy`, and applies to the grid's duels. A list's grids are joined.
     seeds : int or sequence of int
         The seeds that each setting runs with; a count n stands for 0 to n - 1.
     path : str or path-like
@@ -254,7 +250,7 @@ def sweep(
     -----
     SweepWarning
         While it waits for a worker or a lock, if it passes over a worker, and if it rebuilds a
-        damaged file, whose lost runs it repeats.
+        damaged file, whose lost runs it repeats. Once, if a duel sees neither score.
 
     Examples
     --------

@@ -7,7 +7,7 @@ SAME_SOURCE = "from the source that you installed this one from"
 
 
 class SweepWarning(UserWarning):
-    """A sweep is waiting for something, has passed over a worker, or has met a damaged file.
+    """A sweep waits, passes over a worker, meets a damaged file, or breeds a duel blind.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""Which settings win. Only those that share a game and an objective are compared."""
+"""Which settings win. Only those that share a game, an objective and an opponent are compared."""
 
 import math
 from collections import defaultdict
@@ -12,6 +12,7 @@ from pygames._arrays import Floats
 from pygames.pig._sweeps.cell import Cell
 
 TIE = 1e-10  # fitness this close, relative to its size or to 1, differs only by rounding
+LEVEL = 0.05
 
 Columns = Mapping[str, NDArray[Any]]
 EvaluationsToReach = Callable[[int, float], int]  # of a run's row and a fitness
@@ -29,34 +30,35 @@ class Standing(NamedTuple):
     group: int
     best: float
     first_row: int
+    no_worse: bool
 
 
-def _with_rounding(fitness: Any) -> Any:
-    """The highest fitness that ties with this one."""
-    return fitness + TIE * np.maximum(np.abs(fitness), 1)
+def with_rounding(fitness: Any, cell: Cell) -> Any:
+    """The highest fitness that ties with this one. A function's may be of any size."""
+    return fitness + TIE * np.maximum(np.abs(fitness), 0 if cell.function else 1)
 
 
 def _margin(fitness: Floats) -> float:
     from scipy.special import stdtrit
 
     runs = len(fitness)
-    if runs == 1 or fitness.max() >= 1e150:  # its square would overflow
+    if runs == 1 or np.abs(fitness).max() >= 1e150:  # its square would overflow
         return math.nan
     return float(stdtrit(runs - 1, 0.975) * fitness.std(ddof=1) / math.sqrt(runs))
 
 
-def _sign_test(columns: Columns, rows: slice, rival_rows: slice) -> float:
-    """The exact two-sided p-value over the seeds that both have; NaN if there are none."""
+def _sign_test(cell: Cell, columns: Columns, rows: slice, rival_rows: slice) -> tuple[float, bool]:
+    """The exact two-sided p-value over shared seeds, NaN for none; and whether it wins on more."""
     from scipy.special import bdtr
 
     seeds, fitness = columns["seed"], columns["fitness"]
     shared, own, rival = np.intersect1d(seeds[rows], seeds[rival_rows], return_indices=True)
     if not shared.size:
-        return math.nan
+        return math.nan, False
     ours, theirs = fitness[rows][own], fitness[rival_rows][rival]
-    losses = int((ours > _with_rounding(theirs)).sum())
-    wins = int((theirs > _with_rounding(ours)).sum())
-    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
+    losses = int((ours > with_rounding(theirs, cell)).sum())
+    wins = int((theirs > with_rounding(ours, cell)).sum())
+    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))), wins > losses
 
 
 def holm(p_values: Floats) -> Floats:
@@ -72,7 +74,7 @@ def _ranked(
     group: int, cells: dict[Cell, slice], columns: Columns, to_reach: EvaluationsToReach
 ) -> dict[Cell, Standing]:
     best = min(float(columns["fitness"][rows].min()) for rows in cells.values())
-    goal = float(_with_rounding(best))
+    goal = float(with_rounding(best, next(iter(cells))))
 
     def standing(rows: slice) -> Standing:
         fitness = columns["fitness"][rows]
@@ -87,6 +89,7 @@ def _ranked(
             group=group,
             best=best,
             first_row=rows.start,
+            no_worse=True,
         )
 
     def merit(cell: Cell) -> tuple[float, ...]:
@@ -95,10 +98,11 @@ def _ranked(
 
     found = {cell: standing(rows) for cell, rows in cells.items()}
     winner, *others = sorted(found, key=merit)
-    p_values = holm(np.array([_sign_test(columns, cells[cell], cells[winner]) for cell in others]))
+    tests = [_sign_test(cell, columns, cells[cell], cells[winner]) for cell in others]
+    p_values = holm(np.array([p_value for p_value, _ in tests]))
     return {winner: found[winner]} | {
-        cell: found[cell]._replace(p_value=p_value)
-        for cell, p_value in zip(others, p_values.tolist(), strict=True)
+        cell: found[cell]._replace(p_value=p_value, no_worse=p_value >= LEVEL or wins_more)
+        for cell, p_value, (_, wins_more) in zip(others, p_values.tolist(), tests, strict=True)
     }
 
 
@@ -108,7 +112,7 @@ def standings(
     """Group after group, by mean fitness and then by the evaluations that they needed."""
     groups: dict[tuple[Any, ...], dict[Cell, slice]] = defaultdict(dict)
     for cell, rows in cells.items():
-        groups[cell.settings.objective, cell.game.target, *sorted(cell.game.faces)][cell] = rows
+        groups[cell.contest][cell] = rows
     ranked: dict[Cell, Standing] = {}
     for group, contest in enumerate(sorted(groups)):
         ranked |= _ranked(group, groups[contest], columns, to_reach)

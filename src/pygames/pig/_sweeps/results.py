@@ -13,7 +13,7 @@ from pygames.pig._settings import Settings
 from pygames.pig._sweeps import formats, store
 from pygames.pig._sweeps.cell import FIELDS, Cell
 from pygames.pig._sweeps.notices import warn
-from pygames.pig._sweeps.ranking import Standing, standings
+from pygames.pig._sweeps.ranking import Standing, standings, with_rounding
 from pygames.pig._sweeps.runs import CURVE, WEIGHT, Run
 from pygames.pig._sweeps.tables import Contents
 
@@ -41,8 +41,10 @@ class SweepResults:
     ----------
     columns : dict of str to ndarray
         Equal-length arrays with a row for each run, ready for `pandas.DataFrame`: each field of
-        `Settings` and `Game`, seed, fitness, weights, evaluations, cache_hits, seconds, and
-        ga_version, the version of the algorithm that bred the run.
+        `Settings` and `Game`, seed, fitness, weights, evaluations, cache_hits, seconds,
+        ga_version (of the algorithm that bred the run) and evaluations_to_best (those after which
+        it was within rounding error of its own final fitness). A function objective or an
+        opponent is its description, as text.
     ga_version : int or None
         The highest version of the algorithm in the file; None if it holds no setting yet.
     damage : str or None
@@ -68,7 +70,7 @@ class SweepResults:
         return f"SweepResults({len(self):,} runs of {len(self._cells):,} settings)"
 
     def history(self, row: int) -> Floats:
-        """The best fitness so far at each generation of a run.
+        """The best fitness so far at each generation that a run took.
 
         Parameters
         ----------
@@ -95,10 +97,11 @@ class SweepResults:
         """
         row = whole("row", row, -len(self), len(self) - 1)
         generations, best = self._improvements(row)
-        return np.repeat(best, np.diff(generations, append=self.columns["generations"][row]))
+        ran = self.columns["evaluations"][row] // self.columns["population"][row]
+        return np.repeat(best, np.diff(generations, append=ran))
 
     def ranking(self) -> dict[str, NDArray[Any]]:
-        """A row for each setting, best first within each game and objective.
+        """A row for each setting, best first within each game, objective and opponent.
 
         The order is by mean fitness, then `reach_best`, then `evaluations_to_best`. A setting
         that two versions of the algorithm bred has a row for each.
@@ -121,11 +124,14 @@ class SweepResults:
                 Against the group's first setting, which itself has 1; NaN if the two share no
                 seed.
             group
-                The number of the game and objective, from 0. The order of faces does not count.
+                The number of the game, objective and opponent, from 0. Equal odds are one game.
             best
                 The lowest fitness of any run in the group.
             first_row
                 Where the setting's runs start in `columns`.
+            no_worse
+                False if the test shows, at 5%, that it loses to the first setting on more seeds
+                than it wins, and if the two share no seed. True is no proof that they are equal.
 
         Notes
         -----
@@ -181,6 +187,16 @@ def _read(contents: Contents) -> dict[Cell, NDArray[Any]]:
     }
 
 
+def _evaluations_to_best(cell: Cell, runs: NDArray[Any]) -> Ints:
+    points = np.frombuffer(b"".join(runs["curve"]), CURVE)
+    lengths = np.fromiter(map(len, runs["curve"]), np.int64) // CURVE.itemsize
+    is_there = points["best"] <= with_rounding(runs["fitness"], cell).repeat(lengths)
+    arrivals = np.flatnonzero(is_there)
+    first = arrivals[arrivals.searchsorted(lengths.cumsum() - lengths)]
+    generations: Ints = points["generation"][first].astype(np.int64)
+    return (generations + 1) * cell.settings.population
+
+
 def load_sweep(path: PathLike) -> SweepResults:
     """Read what a sweep has committed. It may still be running.
 
@@ -229,6 +245,8 @@ def load_sweep(path: PathLike) -> SweepResults:
     # Later columns come last, so that the first format's keep their places in a table.
     first = {column.name: of_cells[column.name] for column in formats.CELLS_1}
     columns = {name: frozen(column) for name, column in (first | of_runs | of_cells).items()}
+    needed = (_evaluations_to_best(cell, runs) for cell, runs in by_cell.items())
+    columns["evaluations_to_best"] = frozen(np.concatenate([np.empty(0, np.int64), *needed]))
     ends = np.cumsum(counts, dtype=np.int64).tolist()
     cells = {
         cell: slice(end - count, end)

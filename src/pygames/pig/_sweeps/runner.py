@@ -1,5 +1,6 @@
 """Hands out the missing runs of a sweep, and stores what comes back."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -67,8 +68,13 @@ def complete(
 
 def _as_stored(cells: Iterable[Cell], stored: Collection[Cell]) -> list[Cell]:
     """A new cell is rounded. One that the file holds, however it is rounded there, is resumed."""
-    twins = {cell.rounded(): cell for cell in stored}
-    return [cell if cell in stored else twins.get(cell.rounded(), cell.rounded()) for cell in cells]
+    exact, twins = {cell: cell for cell in stored}, {cell.rounded(): cell for cell in stored}
+    return [
+        (exact.get(cell) or twins.get(cell.rounded(), cell.rounded()))._replace(
+            function=cell.function, opponent=cell.opponent
+        )
+        for cell in cells
+    ]
 
 
 def _batches(jobs: Iterable[tuple[Cell, int]], seconds: float) -> Iterator[Batch]:
@@ -76,7 +82,9 @@ def _batches(jobs: Iterable[tuple[Cell, int]], seconds: float) -> Iterator[Batch
     filled, last_cell, cost = 0.0, None, 0.0
     for cell, seed in jobs:
         if cell is not last_cell:
-            last_cell, cost = cell, estimated_seconds(cell.settings, cell.game)
+            # A user's function may take any time, so each of its runs ends a batch.
+            cost = math.inf if cell.function else estimated_seconds(cell.settings, cell.game)
+            last_cell = cell
         batch.append((cell, seed))
         filled += cost
         if filled >= seconds:

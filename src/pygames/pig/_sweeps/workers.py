@@ -4,17 +4,19 @@ import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 from typing import Protocol
 
 import numpy as np
 
 from pygames import __version__
-from pygames._checks import progress
 from pygames._random import stream_seed
 from pygames._threads import checkpoint, stopped_by
 from pygames.errors import BadValueError
 from pygames.pig._cache import FitnessCache
 from pygames.pig._evolution import CACHE_BYTES, breed, ga_version
+from pygames.pig._settings import Settings
 from pygames.pig._sweeps.cell import Cell
 from pygames.pig._sweeps.notices import SAME_SOURCE
 from pygames.pig._sweeps.runs import CURVE, WEIGHT, Finished, Run
@@ -24,22 +26,28 @@ Batch = list[tuple[Cell, int]]  # each run's cell and seed
 
 def run_batch(batch: Batch) -> Finished:
     cache = FitnessCache(CACHE_BYTES)  # runs meet many of the same policies
-    finished, warm = [], None
-    for cell, seed in batch:
-        if (problem := (cell.game, cell.settings.objective)) != warm:
-            warm = problem
-            _warm_up(cell)
-        finished.append((cell, _run(cell, seed, cache)))
+    finished: Finished = []
+    warm = None
+    for cell, jobs in groupby(batch, itemgetter(0)):
+        settings, stored = cell.to_breed(), cell.as_stored()
+        if cell.contest != warm and not cell.function:
+            warm = cell.contest
+            _warm_up(cell, settings)
+        finished += ((stored, _run(cell, settings, seed, cache)) for _, seed in jobs)
     return finished
 
 
-def _warm_up(cell: Cell) -> None:
+def _stop_if_asked(*_: object) -> None:
+    checkpoint()
+
+
+def _warm_up(cell: Cell, settings: Settings) -> None:
     """Pay for imports and for solving the game now, so that no run's time includes them."""
-    least = replace(cell.settings, population=2, parents=1, generations=1)
-    breed(least, cell.game, stream_seed(0), None, 1, progress(None))
+    least = replace(settings, population=2, parents=1, generations=1, budget=None)
+    breed(least, cell.game, stream_seed(0), None, 1, _stop_if_asked)
 
 
-def _run(cell: Cell, seed: int, cache: FitnessCache) -> Run:
+def _run(cell: Cell, settings: Settings, seed: int, cache: FitnessCache) -> Run:
     if (version := ga_version(cell.settings, cell.game)) != cell.ga_version:
         raise BadValueError(
             f"a worker has version {version} of the genetic algorithm, not {cell.ga_version}: "
@@ -47,7 +55,7 @@ def _run(cell: Cell, seed: int, cache: FitnessCache) -> Run:
         )
     checkpoint()
     started = time.perf_counter()
-    run = breed(cell.settings, cell.game, stream_seed(seed), cache, 1, progress(None))
+    run = breed(settings, cell.game, stream_seed(seed), cache, 1, _stop_if_asked)
     seconds = time.perf_counter() - started
     best = run.history.best
     improved = [0, *(np.flatnonzero(best[1:] < best[:-1]) + 1).tolist()]

@@ -1,0 +1,119 @@
+"""From grids as people write them to the checked cells of a sweep."""
+
+import itertools
+import math
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pygames._checks import is_number, items, one_of, shown
+from pygames.errors import BadTypeError, BadValueError
+from pygames.pig._notation import parse_policy
+from pygames.pig._objectives import check_size
+from pygames.pig._policies import checked_policy, for_kernels
+from pygames.pig._settings import Settings
+from pygames.pig._sweeps.cell import FIELDS, Cell
+from pygames.pig._sweeps.described import Described
+from pygames.pig._sweeps.formats import CELLS
+
+MAX_CELLS = 100_000
+
+TUPLE_FIELDS = {column.name for column in CELLS if column.is_json}
+OPTIONAL_FIELDS = {column.name for column in CELLS if column.may_be_null} | {
+    field.name for field in fields(Settings) if field.default is None
+}
+_POLICY_WORDS = re.compile(r"\s*((hold|roll|weights):.*|optimal|keep-pace)\s*", re.I | re.S)
+
+Grids = Mapping[str, Any] | Sequence[Mapping[str, Any]]
+Axes = dict[str, list[Any]]
+
+
+def is_list(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _is_none(name: str, value: object) -> bool:
+    """TOML has no None."""
+    is_word = isinstance(value, str) and value.strip().lower() == "none"
+    return name in OPTIONAL_FIELDS and (value is None or is_word)
+
+
+def _opponent(value: object, folder: Path) -> Described | None:
+    if isinstance(value, str) and _POLICY_WORDS.fullmatch(value):
+        policy = parse_policy(value)
+        return None if policy is None else Described.of(policy)
+    if isinstance(value, str | os.PathLike):
+        path = folder.absolute() / value
+        return Described.of(parse_policy(str(path)), path.name)
+    return Described.of(checked_policy(value, "opponent"))
+
+
+def _choice(name: str, value: object, folder: Path) -> object:
+    if _is_none(name, value):
+        return None
+    if name == "opponent":
+        return _opponent(value, folder)
+    return Described.of(value) if name == "objective" and callable(value) else value
+
+
+def _choices(name: str, value: object, folder: Path) -> list[Any]:
+    listed: list[Any] = items(f"the grid's {name}", value, MAX_CELLS) if is_list(value) else [value]
+    if name in TUPLE_FIELDS and not any(is_list(one) or _is_none(name, one) for one in listed):
+        return [listed]
+    if name == "parents" and any(is_number(one) and 0 < one < 1 for one in listed):
+        _check_shares(listed)
+    return [_choice(name, one, folder) for one in listed]
+
+
+def _check_shares(parents: Iterable[object]) -> None:
+    if any(isinstance(one, float | np.floating) and one == 1 for one in parents):
+        raise BadValueError(
+            "parents 1.0 among shares could be one parent or all: write 1 for one, or a share "
+            "below 1, such as 0.99999, for all"
+        )
+
+
+def _axes(grid: object, folder: Path) -> Axes:
+    if not isinstance(grid, Mapping):
+        raise BadTypeError(f"grid must be a dict of lists, or a list of those, not {shown(grid)}")
+    return {
+        one_of("a key of the grid", name, FIELDS): _choices(name, grid[name], folder)
+        for name in grid
+    }
+
+
+def _points(axes: Axes) -> Iterator[dict[str, Any]]:
+    """Where a duel is one of several objectives, the opponents are the duel's alone."""
+
+    def is_duel(objective: object) -> bool:
+        return isinstance(objective, str) and objective == "duel"
+
+    has_duel = any(map(is_duel, axes.get("objective", ())))
+    for values in itertools.product(*axes.values()):
+        point = dict(zip(axes, values, strict=True))
+        if has_duel and not is_duel(point["objective"]):
+            point["opponent"] = None
+        yield point
+
+
+def checked_cells(grid: Grids, folder: Path) -> list[Cell]:
+    """Repeats count once. Saved opponents are looked for in `folder`."""
+    grids = items("grid", grid, MAX_CELLS) if isinstance(grid, list | tuple) and grid else [grid]
+    every = [_axes(one, folder) for one in grids]
+    if (size := sum(math.prod(map(len, axes.values())) for axes in every)) > MAX_CELLS:
+        raise BadValueError(f"the grid has {size:,} cells, past the limit of {MAX_CELLS:,}")
+    points = (point for axes in every for point in _points(axes))
+    cells = list({cell.rounded(): cell for cell in map(Cell.of, points)}.values())
+    for cell in cells:
+        check_size(cell.function or cell.settings.objective, cell.game, cell.settings.features)
+    for opponent, game in dict.fromkeys((cell.opponent, cell.game) for cell in cells):
+        if opponent:
+            for_kernels(opponent.thing, game, "opponent")  # a solved one plays only its own game
+    return cells

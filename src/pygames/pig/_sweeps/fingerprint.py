@@ -1,0 +1,168 @@
+"""A digest of what a function or policy would do, the same in every process.
+
+A pickle will not serve: it holds a module's function by name alone, and a lambda with its file
+and line, and its bytes follow the order of sets.
+"""
+
+import dis
+import hashlib
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import suppress
+from copyreg import dispatch_table
+from dataclasses import fields, is_dataclass
+from importlib import import_module
+from pathlib import Path
+from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from pygames.errors import BadTypeError
+from pygames.pig._cache import FitnessCache
+
+DIGITS = 16
+_ATOMS = (type(None), type(...), bool, int, float, complex, str, bytes)
+_INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+
+Names = tuple[str, ...]  # the attributes that the code at hand mentions
+Seen = dict[int, tuple[int, object]]  # by id; holding an object keeps its id from being reused
+
+
+def fingerprint(value: object) -> str:
+    try:
+        return _digest(value, (), {}).hex()[:DIGITS]
+    except RecursionError:
+        raise BadTypeError("it uses data that are nested too deeply") from None
+
+
+def _digest(value: Any, names: Names, seen: Seen) -> bytes:
+    digest = hashlib.sha256()
+    if type(value) in _ATOMS:
+        digest.update(value + b"b" if type(value) is bytes else ascii(value).encode() + b"a")
+    elif id(value) in seen:
+        digest.update(b"again %d" % seen[id(value)][0])
+    else:
+        if not isinstance(value, tuple | frozenset | CodeType | ModuleType):
+            seen[id(value)] = len(seen), value
+        if isinstance(value, FunctionType):
+            names = tuple(sorted({name for code in _codes(value) for name in code.co_names}))
+        digest.update(type(value).__name__.encode())
+        for part in _parts(value, names, seen):
+            digest.update(_digest(part, names, seen))
+    return digest.digest()
+
+
+def _is_ours(module: str | None) -> bool:
+    return (module or "").partition(".")[0] == "pygames"
+
+
+def _is_installed(module: str | None) -> bool:
+    if module in sys.builtin_module_names or _is_ours(module):
+        return True
+    file = getattr(sys.modules.get(module or ""), "__file__", None)
+    return module != "__main__" and any(map(Path(file or "").is_relative_to, _INSTALLED))
+
+
+def _parts(value: Any, names: Names, seen: Seen) -> list[Any]:
+    """All that tells this value from another of its type."""
+    kind = type(value)
+    if kind in (tuple, list):
+        return list(value)
+    if kind in (dict, MappingProxyType):
+        return list(value.items())
+    if kind in (set, frozenset):
+        return sorted(_digest(member, names, dict(seen)) for member in value)
+    if kind is np.ndarray:
+        content = value.tolist() if value.dtype.hasobject else value.tobytes()
+        return [str(value.dtype), value.shape, content]
+    if kind is FunctionType:
+        return _function_parts(value)
+    if kind is CodeType:
+        arguments = value.co_argcount, value.co_kwonlyargcount, value.co_varnames
+        return [value.co_code, value.co_consts, value.co_names, value.co_exceptiontable, arguments]
+    if kind is CellType:
+        with suppress(ValueError):  # an empty one
+            return [value.cell_contents]
+        return []
+    if kind is property:
+        return [value.fget]
+    if kind is FitnessCache:  # which never changes a result
+        return []
+    if isinstance(value, ModuleType):
+        return _module_parts(value, names, seen)
+    if isinstance(value, type):
+        return _class_parts(value)
+    if is_dataclass(value) and _is_ours(kind.__module__):
+        return [kind, *(getattr(value, field.name) for field in fields(value))]
+    if _is_installed(kind.__module__) and hasattr(value, "__wrapped__"):  # as by Numba, or a cache
+        return [kind, value.__wrapped__]
+    return _pickled_parts(value)
+
+
+def _codes(source: FunctionType | CodeType) -> Iterator[CodeType]:
+    code = source.__code__ if isinstance(source, FunctionType) else source
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def _function_parts(function: FunctionType) -> list[Any]:
+    home = function.__globals__.get("__name__")  # a decorator copies __module__, but not this
+    if _is_ours(home):
+        return [function.__qualname__, function.__closure__]
+    parts = [function.__code__, function.__closure__, function.__defaults__]
+    if _is_installed(home):
+        return [home, function.__qualname__, *parts]
+    used: dict[str, object] = {}
+    for code in _codes(function):
+        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        for place, step in enumerate(steps):
+            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in function.__globals__:
+                used[step.argval] = function.__globals__[step.argval]
+            elif step.opname == "IMPORT_NAME":
+                name = "." * steps[place - 2].argval + step.argval
+                with suppress(ImportError, TypeError):  # the function's own import will say so
+                    package = function.__globals__.get("__package__")
+                    used[f"import {name}"] = import_module(name, package)
+    return [*parts, function.__kwdefaults__, vars(function), used]
+
+
+def _module_parts(module: ModuleType, names: Names, seen: Seen) -> list[Any]:
+    if _is_installed(module.__name__):
+        return [module.__name__]
+    used = [(name, vars(module)[name]) for name in names if name in vars(module)]
+    # Modules may import each other, so each is followed once for a function.
+    if seen.get(-id(module), (0, None))[1] is names:
+        return []
+    seen[-id(module)] = 0, names
+    source = Path(getattr(module, "__file__", None) or "")  # it may be passed on, and read there
+    return [*used, source.read_bytes() if source.is_file() else None]
+
+
+def _class_parts(kind: type) -> list[Any]:
+    if _is_installed(kind.__module__):
+        return [kind.__module__, kind.__qualname__]
+    own = (
+        (name, member)
+        for name, member in vars(kind).items()
+        if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))
+    )
+    return [kind.__qualname__, kind.__bases__, *own]
+
+
+def _pickled_parts(value: Any) -> list[Any]:
+    reducer: Any = dispatch_table.get(type(value))
+    try:
+        recipe = reducer(value) if reducer else value.__reduce_ex__(4)
+    except Exception as error:
+        raise BadTypeError(
+            f"it uses a {type(value).__name__}, which cannot be pickled: make that inside the "
+            "function"
+        ) from error
+    if isinstance(recipe, str):
+        return [getattr(value, "__module__", None), recipe]
+    return [*recipe[:3], *(list(items or ()) for items in recipe[3:5])]
