@@ -160,6 +160,13 @@ def test_a_functions_name_stays_text(run):
     assert "function ?[2J$\\oops$? #" in run("pig", "report", "results.db", "--plot", "s.png").out
 
 
+def test_runs_that_found_only_hopeless_genomes_are_reported(run):
+    grid = {"objective": lambda genomes: np.full(len(genomes), np.inf), "generations": 3}
+    pig.sweep(grid, 2, "results.db")
+    assert "the best is inf" in run("pig", "report", "results.db", "--plot", "sweep.png").out
+    assert is_png("sweep.png")
+
+
 def test_no_worse_follows_the_test_and_equal_odds_are_one_game():
     grid = {"population": [2, 128], "generations": 10, "faces": [[0, 2, 3], [3, 2, 0, 0, 2, 3]]}
     ranking = pig.sweep(grid, 20, "results.db").ranking()
@@ -173,6 +180,7 @@ def test_no_worse_follows_the_test_and_equal_odds_are_one_game():
         ({"opponent": "hold:20"}, "needs objective='duel'"),
         ({"objective": near(0), "opponent": "hold:20"}, "needs objective='duel'"),
         ({**DUEL, "opponent": "hold20"}, "no policy or file"),
+        ({**DUEL, "opponent": ""}, "no policy or file"),
         ({**DUEL, "opponent": 20}, "must be a Pig policy"),
         ({**DUEL, "opponent": pig.solve_solitaire(SMALL).policy}, "cannot play"),
         ({"parents": [0.5, 1.0]}, "one parent or all"),

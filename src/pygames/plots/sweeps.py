@@ -138,6 +138,7 @@ def _bands(axes: Axes, results: pig.SweepResults, contest: Contest) -> None:
             _setting(contest, name, standing[name]) for name in free
         )
         evaluations = generations * standing["population"]
+        axes.update_datalim([(evaluations[0], 0)], updatey=False)  # even if all fitness is inf
         axes.fill_between(evaluations, low, high, color=colour, alpha=0.2, linewidth=0)
         axes.plot(
             evaluations,

@@ -46,7 +46,7 @@ def _is_none(name: str, value: object) -> bool:
 
 
 def _opponent(value: object, folder: Path) -> Described | None:
-    if isinstance(value, str) and _POLICY_WORDS.fullmatch(value):
+    if isinstance(value, str) and (not value or _POLICY_WORDS.fullmatch(value)):
         policy = parse_policy(value)
         return None if policy is None else Described.of(policy)
     if isinstance(value, str | os.PathLike):
