@@ -20,7 +20,9 @@ VECTOR_KERNELS = {
     "pig.fast.duel_scorer",
     "pig.fast.keyed",
     "pig.fast.turns_scorer",
+    "pig.fast.wipe_out_scorer",
     "pig.optimal_duel",
+    "pig.wipe_out_duel",
 }
 SHARED = f"{PACKAGE}.common.cython_runtime"  # Cython's own support code, compiled once for all
 CHECKED = os.environ.get("PYGAMES_CHECKED") == "1"

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import sys
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ["MPLBACKEND"] = "agg"
 
 
 @dataclass
@@ -40,6 +42,9 @@ class Outcome:
 def _own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("PYGAMES_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
 
 
 @pytest.fixture

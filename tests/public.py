@@ -10,7 +10,7 @@ import typer
 import pygames
 from pygames.cli import application
 
-MODULES = [*pygames.__all__, "errors", "files"]
+MODULES = [*pygames.__all__, "errors", "files", "plots"]
 
 
 def names():

@@ -61,3 +61,12 @@ def test_the_table_of_pig_policies(capsys):
 def test_another_librarys_optimiser_finds_the_best_known_perceptron(capsys):
     runpy.run_path(str(ROOT / "examples" / "other_optimiser.py"), run_name="__main__")
     assert "12.6086413 turns" in capsys.readouterr().out
+
+
+def test_the_published_figures_of_the_pig_family(capsys):
+    runpy.run_path(str(ROOT / "examples" / "pig_family.py"), run_name="__main__")
+    out = capsys.readouterr().out
+    pairs = re.findall(r"(0\.\d{4}) +(0\.\d{4})$", out, re.M)
+    assert len(pairs) == 8
+    assert all(ours == in_print for ours, in_print in pairs)
+    assert all(figure in out for figure in ("16.922831", "0.51955889", "8.983989", "0.53019516"))

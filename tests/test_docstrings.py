@@ -14,7 +14,14 @@ HANDED_OUT = {
     *("chopsticks.Move", "chopsticks.Solution", "graph.Solution"),
     *("dice.Analysis", "dice.Cycle", "dice.Odds", "dice.Simulation"),
     *("pig.DuelSolution", "pig.Evolution", "pig.History", "pig.Policy", "pig.Simulation"),
-    *("pig.SolitaireSolution", "pig.SolvedPolicy", "pig.Choices", "pig.SweepResults"),
+    *(
+        "pig.SolitaireSolution",
+        "pig.SolvedPolicy",
+        "pig.Choices",
+        "pig.Mistake",
+        "pig.Regret",
+        "pig.SweepResults",
+    ),
 }
 KINDS = (inspect.isclass, inspect.isroutine, lambda value: isinstance(value, property))
 DOCUMENTED = {name: value for name, value in public.names() if any(kind(value) for kind in KINDS)}

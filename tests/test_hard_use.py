@@ -53,6 +53,10 @@ def good_calls():
         (duel.policy.choices, 1),
         (pig.largest_duel_target, GAME),
         (GAME.roll,),
+        (pig.Game.named, "two-dice"),
+        *((call, HOLD, GAME) for call in (pig.turn_outcomes, pig.turns_distribution, pig.regret)),
+        *((call, [HOLD] * 3, GAME) for call in (pig.match, pig.round_robin)),
+        (pig.regret(HOLD, GAME).worst,),
         (pig.parse_policy, "hold:20"),
         (pig.Settings.named, "duel"),
         (pig.simplify, HOLD, GAME),
@@ -170,7 +174,9 @@ def test_the_good_calls_work_and_cover_every_public_function():
     assert not [
         name
         for name, value in public.names()
-        if inspect.isroutine(value) and getattr(value, "__func__", value) not in covered
+        if inspect.isroutine(value)
+        and getattr(value, "__func__", value) not in covered
+        and not name.startswith("plots.")  # too slow to fuzz; test_plots.py has their refusals
     ]
 
 

@@ -30,6 +30,6 @@ if _TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if name in (*__all__, "errors", "files"):
+        if name in (*__all__, "errors", "files", "plots"):
             return _import_module(f"{__name__}.{name}")
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,5 +1,7 @@
 import re
+from dataclasses import asdict
 from decimal import Decimal
+from itertools import pairwise
 
 import pytest
 
@@ -117,16 +119,81 @@ def test_play_asks_again_hints_and_names_the_winner(run):
     total = int(re.search(r"turn total (\d+)\.\n  Your chance", game.out)[1])
     chance = pig.solve_duel().win_probability(0, 0, total)
     assert f"{chance:.2%} if you roll" in game.out
-    assert (game.status, game.out.splitlines()[-1].endswith("The computer wins.")) == (0, True)
+    ending = game.out.split("The computer wins.\n")[1]
+    hints = re.findall(r"([\d.]+)% if you roll, ([\d.]+)% if you hold", game.out)
+    lost = sum(max(float(roll) - float(hold), 0) for roll, hold in hints[1:])
+    assert float(re.search(r"mistakes cost ([\d.]+) ", ending)[1]) == pytest.approx(lost, rel=0.01)
 
 
 def test_play_against_another_policy_and_leave(run):
     arguments = ("--against", "roll:1", "--first", "computer", "--target", 20, "--hints")
     out = run("pig", "play", "--seed", 1, *arguments, stdin="r\n" * 200).out
-    assert out.endswith("You win.\n")
+    assert "You win.\n" in out
     assert all(turn.count("Rolled") == 1 for turn in out.split("\n\n") if "Its turn" in turn)
     left = run("pig", "play", "--seed", 3)
     assert (left.status, left.err, "wins." in left.out.splitlines()[-1]) == (0, "", False)
+
+
+def test_a_wipe_out_in_play_takes_the_score(run):
+    arguments = ("--faces", "-1,5", "--target", 20, "--against", "roll:1", "--seed", 1)
+    turns = run("pig", "play", *arguments, stdin="h\n" * 500).out.split("\n\n")
+    wiped = [
+        after
+        for turn, after in pairwise(turns)
+        if "Your turn" in turn and "wipe-out" in turn and not turn.startswith("You 0")
+    ]
+    assert wiped
+    assert all(turn.startswith("You 0,") for turn in wiped)
+
+
+@pytest.mark.parametrize(
+    ("typed", "game"),
+    [
+        ("--game Two_Dice", pig.Game.named("two-dice")),
+        ("--faces 0,2..6", pig.Game()),
+        ("--faces d{0,2..6}", pig.Game()),
+        ("--faces d4-1", pig.Game(faces=(0, 1, 2, 3))),
+        ("--faces d{-1,0:2000,5:4000}", pig.Game(100, (-1, 0, 5), (1, 2000, 4000))),
+        ("--faces 5,0,-1 --frequencies 3,1/2,0.25", pig.Game(100, (5, 0, -1), (3, 0.5, 0.25))),
+    ],
+)
+def test_games_as_typed(run, typed, game):
+    assert pig.Game(**run("pig", "solve", "--json", *typed.split()).json["game"]) == game
+
+
+def test_solve_shows_every_change_of_the_hold_point(run):
+    policy, shown = pig.solve_solitaire().policy, {}
+    table = run("pig", "solve").out.split("\u2500\n")[1]
+    for first, last, hold in re.findall(r"(\d+)(?:-(\d+))? +(\d+|-)", table):
+        for score in range(int(first), int(last or first) + 1):
+            shown[score] = 100 - score if hold == "-" else int(hold)
+    assert shown == {score: policy.first_hold(score) for score in range(100)}
+
+
+def test_evaluate_gives_spread_mistakes_and_a_round_robin(run):
+    arguments = ("pig", "evaluate", "roll:1", "optimal", "--faces", "0,1", "--target", 1)
+    coin = run(*arguments, "--json").json["policies"][0]  # whose turns are geometric
+    assert coin["standard_deviation"] == pytest.approx(2**0.5)
+    assert coin["percentiles"] == {"10": 1, "50": 1, "90": 4, "99": 7}
+    arguments = ("pig", "evaluate", "hold:20", "optimal", "--round-robin")
+    report = run(*arguments, "--json").json
+    assert report["policies"][0]["mistakes"][0] == asdict(pig.regret(pig.HoldAt(20)).worst(1)[0])
+    assert report["round_robin"][1][0] == pytest.approx(0.5 + 0.0798405 / 2, abs=1e-7)
+    assert "score of 50 to 74 against 75 to 99" in run(*arguments, "--plot", "both.png").out
+    assert is_png("both.png")
+
+
+def test_evaluate_still_gives_the_mean_of_games_too_long_to_list(run):
+    outcome = run("pig", "evaluate", "hold:1000", "--target", 1000, "--players", 1, "--json")
+    assert outcome.json["policies"][0]["expected_turns"] > 1e19
+    assert "no spread for hold:1000" in outcome.err
+
+
+def test_match(run):
+    report = run("pig", "match", "optimal", "optimal", "--scores", "0,4", "--json").json
+    assert report["chances"][0] == pytest.approx(0.501594743047, abs=1e-12)
+    three = pig.match([pig.HoldAt(5)] * 3, pig.Game(20))
+    assert f"{three[2]:.9%}" in run("pig", "match", *["hold:5"] * 3, "--target", 20).out
 
 
 @pytest.mark.parametrize(
@@ -150,6 +217,14 @@ def test_rules_in_words(weights, words):
         ("evolve --target 0", "target must be from 1"),
         ("evolve --faces 0,0", "always bust"),
         ("evolve --faces one", "--faces"),
+        *((f"solve --faces {roll}", "which rolls bust") for roll in ("d6", "2d6-2", "dF", "d4-2")),
+        ("solve --faces 0,2 --game pig", "not both"),
+        ("solve --frequencies 1,2", "needs --faces"),
+        ("solve --faces 0,2 --frequencies 1,x", "--frequencies"),
+        ("solve --faces 4..0 --frequencies 1,2,3,4,5", "write out"),
+        ("solve --game two-dise", "did you mean 'two-dice'"),
+        ("match hold:20 hold:20 optimal", "no policy is optimal for three"),
+        ("match hold:20 hold:20 --scores 0", "one for each"),
         ("evolve --population many", "'--population': it must be a whole number"),
         ("evolve --popluation 5", "--population"),
         ("evolve --features roll", "did you mean 'rolls'"),

@@ -9,8 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from pygames import pig
-from pygames.plots import sweeps
+from pygames import pig, plots
 from tests.pig.test_sweep_formats import rewrite, twins_in_format_1
 from tests.pig.test_sweeps import repeatable
 from tests.support import COMMAND, interrupt, is_png, start, wait_until
@@ -135,7 +134,7 @@ def test_settings_that_differ_print_apart(run):
     twins_in_format_1("results.db")
     words = run("pig", "report", "results.db").out.split()
     assert {"0.3", "0.30000000000000004"} <= set(words)
-    axes = sweeps.report(pig.load_sweep("results.db")).axes[0]
+    axes = plots.sweep(pig.load_sweep("results.db")).axes[0]
     ticks = {tick.get_text() for tick in (*axes.get_xticklabels(), *axes.get_yticklabels())}
     assert {"0.3", "0.30000000000000004"} <= ticks
 

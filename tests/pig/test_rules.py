@@ -66,7 +66,7 @@ def test_dice_with_the_same_odds_give_the_same_bits(game, copies, random):
 
 def test_repeated_faces_are_one_row():
     table = pig.Game(5, (3, 0, 3, 9, 0, 0, 3, 3, 9, 0))._table
-    assert [(row.points, row.weight) for row in table.rows] == [(3, 2), (5, 1), (0, 2)]
+    assert [(row.points, row.weight) for row in table.rows] == [(3, 2), (9, 1), (0, 2)]
 
 
 def test_a_solved_policy_plays_any_die_with_its_odds():

@@ -11,10 +11,9 @@ import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 
-from pygames import pig
+from pygames import pig, plots
 from pygames.errors import BadTypeError, BadValueError
 from pygames.pig._sweeps.fingerprint import fingerprint
-from pygames.plots import sweeps
 from tests.support import ROOT, is_png, python
 
 DUEL = {"objective": "duel", "features": ("turn_total", "score"), "population": 8, "generations": 4}
@@ -155,7 +154,7 @@ def test_a_functions_name_stays_text(run):
     function = near(0)
     function.__name__ = "\x1b[2J$\\oops$\n"
     grid = {"objective": function, "generations": 9, "stop_at": [None, -4], "units": [1, 2]}
-    axes = sweeps.report(pig.sweep(grid, 2, "results.db")).axes[0]
+    axes = plots.sweep(pig.sweep(grid, 2, "results.db")).axes[0]
     assert "none" in {tick.get_text() for tick in axes.get_xticklabels() + axes.get_yticklabels()}
     assert "function ?[2J$\\oops$? #" in run("pig", "report", "results.db", "--plot", "s.png").out
 

@@ -1,6 +1,6 @@
 # One turn played as well as possible, given what each way of ending it is worth.
 #
-#   outlook[total] = max(worth[total] - worth[0], the mean of outlook[total after a roll])
+#   outlook[total] = max(worth[total] - failure, the mean of outlook[total after a roll])
 
 from libc.stdint cimport uint8_t
 
@@ -10,8 +10,8 @@ from pygames._core.pig.rules cimport Game, pull
 
 cdef struct BestTurn:
     uint8_t* rolls     # (target,) whether it rolls on each total
-    double* outlook    # (target + most,) each total's worth above that of a bust
-    double* survives   # (target + most,) scratch for `survival`
+    double* outlook    # (target + most,) each total's worth above that of a failure
+    double* endings    # (target + most,) scratch for `mean_ending`
 
 
 cdef inline BestTurn new_best_turn(const Game* game, list owner) except *:
@@ -24,27 +24,33 @@ cdef inline BestTurn new_best_turn(const Game* game, list owner) except *:
 
 
 cdef inline void find_best_turn(
-    const Game* game, const double* worth, int needed, BestTurn best
+    const Game* game, const double* worth, double failure, int needed, BestTurn best
 ) noexcept nogil:
-    """worth[total] is that of banking the total: worth[0] is a bust, worth[needed] a win."""
+    """worth[total] is that of banking the total: worth[needed] is a win."""
     cdef int total
     cdef double rolling, holding
     for total in range(needed, needed + game.most):
-        best.outlook[total] = worth[needed] - worth[0]
+        best.outlook[total] = worth[needed] - failure
     for total in range(needed - 1, -1, -1):
         rolling = pull(game, total, best.outlook, True) / game.total_weight
-        holding = worth[total] - worth[0]
+        holding = worth[total] - failure
         best.rolls[total] = rolling > holding or total == 0
         best.outlook[total] = rolling if best.rolls[total] else holding
 
 
-cdef inline double survival(const Game* game, int needed, BestTurn best) noexcept nogil:
-    """The chance that the turn does not bust."""
+cdef inline double mean_ending(
+    const Game* game, int needed, BestTurn best, const double* values
+) noexcept nogil:
+    """The mean of values[the total banked], where a failure counts 0, and NULL stands for ones."""
     cdef int total
-    cdef double chance
     for total in range(needed + game.most - 1, -1, -1):
-        chance = 1
         if total < needed and best.rolls[total]:
-            chance = pull(game, total, best.survives, False) / game.total_weight
-        best.survives[total] = chance
-    return best.survives[0]
+            best.endings[total] = pull(game, total, best.endings, False) / game.total_weight
+        else:
+            best.endings[total] = 1 if values == NULL else values[min(total, needed)]
+    return best.endings[0]
+
+
+cdef inline double survival(const Game* game, int needed, BestTurn best) noexcept nogil:
+    """The chance that the turn does not fail."""
+    return mean_ending(game, needed, best, NULL)

@@ -1,4 +1,4 @@
-"""Two-player Pig against a fixed rival: a policy's chance to win, and the best response.
+"""Pig without wipe-outs, against a fixed rival: a policy's chance to win, and the best response.
 
 At each pair of scores, our chance to win is `moving` on our turn and `waiting` on the rival's:
 
@@ -23,22 +23,25 @@ cdef double LEAST_CHANCE = 1e-280
 cdef double ROUNDING = 1e-15
 
 
-def chances(source_game, source_policy, source_rival, double[:, ::1] waiting, on_progress):
-    """The policy's chance to win if it starts, and if the rival does."""
+def chances(
+    source_game, source_policy, source_rival, int start, int rival_start,
+    double[:, ::1] waiting, on_progress,
+):
+    """The policy's chance to win from these scores, if it is to move, and if the rival is."""
     cdef Game game
     memory = []
     load_game(&game, source_game, memory)
-    cdef Player us = new_player(source_policy, &game, memory)
-    cdef Player rival = new_player(source_rival, &game, memory)
+    cdef Player us = new_player(source_policy, &game, game.target, memory)
+    cdef Player rival = new_player(source_rival, &game, game.target, memory)
     cdef double* moving = <double*>allocate(memory, game.target * sizeof(double))
     cdef const Outcomes* ours
     cdef const Outcomes* theirs
     cdef double gain, their_gain
     cdef int score, other
 
-    for score in range(game.target - 1, -1, -1):
+    for score in range(game.target - 1, start - 1, -1):
         with nogil:
-            for other in range(game.target - 1, -1, -1):
+            for other in range(game.target - 1, rival_start - 1, -1):
                 ours, theirs = outcomes_of(&us, score, other), outcomes_of(&rival, other, score)
                 gain = ours.won + banked_worth(ours, &waiting[other, score])
                 their_gain = banked_worth(theirs, moving + other)
@@ -50,8 +53,8 @@ def chances(source_game, source_policy, source_rival, double[:, ::1] waiting, on
                 moving[other], waiting[other, score] = solve_pair(
                     gain, ours.survives, their_gain, theirs.survives
                 )
-        on_progress(game.target - score, game.target)
-    return moving[0], waiting[0, 0]
+        on_progress(game.target - score, game.target - start)
+    return moving[rival_start], waiting[rival_start, start]
 
 
 def respond(source_game, source_rival, double[:, ::1] waiting, on_progress):
@@ -59,7 +62,7 @@ def respond(source_game, source_rival, double[:, ::1] waiting, on_progress):
     cdef Game game
     memory = []
     load_game(&game, source_game, memory)
-    cdef Player rival = new_player(source_rival, &game, memory)
+    cdef Player rival = new_player(source_rival, &game, game.target, memory)
     cdef BestTurn best = new_best_turn(&game, memory)
     cdef double* moving = <double*>allocate(memory, game.target * sizeof(double))
     cdef double* worth
@@ -77,7 +80,7 @@ def respond(source_game, source_rival, double[:, ::1] waiting, on_progress):
                 their_gain = banked_worth(theirs, moving + other)
                 worth[0], before = worth[1], -1  # a guess; every later value is a turn's, and rises
                 while True:
-                    find_best_turn(&game, worth, needed, best)
+                    find_best_turn(&game, worth, worth[0], needed, best)
                     survives = max(survival(&game, needed, best), LEAST_CHANCE)
                     gain = best.outlook[0] + survives * worth[0]
                     moving[other], worth[0] = solve_pair(

@@ -1,4 +1,4 @@
-"""Optimal two-player Pig. Fills worth[opponent, score], of shape (target, target + 1): the
+"""Optimal Pig for two, without wipe-outs. Fills worth[opponent, score], (target, target + 1): the
 chance to win of a player who has just ended a turn on that score.
 
 Given the higher scores, each pair (i, j) is two equations in worth[j, i] and worth[i, j]:
@@ -52,7 +52,7 @@ def solve(source_game, double[:, ::1] worth, on_progress):
     worth[:, target] = 1
     for total in range(2 * target - 2, -1, -1):
         lowest = max(0, total - target + 1)
-        if solver.game.bust_weight:
+        if solver.game.failing_weight:
             with nogil:
                 for group in range((total // 2 - lowest) // LANES + 1):
                     solve_pairs(&solver, total, lowest + group * LANES)

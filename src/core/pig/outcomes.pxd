@@ -12,40 +12,43 @@ cdef struct Outcomes:
     int first, count   # the totals that it may bank are first, ..., first + count - 1
     double* held       # (count,) the chance of banking each
     double won         # the chance of reaching the target
-    double survives    # the chance of not busting
+    double survives    # the chance of not failing
 
 
 cdef struct Player:
     Policy* policy
     Turn* turn
-    Outcomes* known    # (target,) the latest outcomes from each score
-    int* known_for     # (target,) 1 + the opponent's score that they are for
-    double* chances    # (target, target + most) where their `held` points
+    int kept           # 1, or the target, to keep the latest outcomes from every score
+    Outcomes* known    # (kept,)
+    int* known_for     # (kept,) 1 + the number of the pair of scores that they are for
+    double* chances    # (kept, target + most) where their `held` points
 
 
-cdef inline Player new_player(object source, Game* game, list owner) except *:
+cdef inline Player new_player(object source, Game* game, int kept, list owner) except *:
     return Player(
         new_policy(source, game, owner),
         new_turn(game, owner),
-        <Outcomes*>allocate(owner, game.target * sizeof(Outcomes)),
-        <int*>allocate_zeros(owner, game.target * sizeof(int)),
-        <double*>allocate(owner, game.target * (game.target + game.most) * sizeof(double)),
+        kept,
+        <Outcomes*>allocate(owner, kept * sizeof(Outcomes)),
+        <int*>allocate_zeros(owner, kept * sizeof(int)),
+        <double*>allocate(owner, kept * (game.target + game.most) * sizeof(double)),
     )
 
 
 cdef inline const Outcomes* outcomes_of(Player* player, int score, int opponent) except NULL nogil:
-    """Valid until the next call with this score."""
+    """Valid until the next call."""
     cdef const Game* game = player.policy.game
-    cdef Outcomes* outcomes = &player.known[score]
-    cdef double* ends = player.chances + score * (game.target + game.most)
-    cdef int tag = 1 + opponent * player.policy.sees_opponent
-    if player.known_for[score] != tag:
+    cdef int slot = score if player.kept > 1 else 0
+    cdef Outcomes* outcomes = &player.known[slot]
+    cdef double* ends = player.chances + slot * (game.target + game.most)
+    cdef int tag = 1 + score * game.target + opponent * player.policy.sees_opponent
+    if player.known_for[slot] != tag:
         if player.policy.sees_rolls:
             top = _end_by_rolls(player, score, opponent, ends)
         else:
             top = _end_by_totals(player.policy, score, opponent, ends)
         outcomes[0] = _summary(ends, top, game.target - score)
-        player.known_for[score] = tag
+        player.known_for[slot] = tag
     count_work(&player.policy.unchecked, 20 + outcomes.count)
     return outcomes
 

@@ -6,7 +6,7 @@ from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.lanes cimport *
 from pygames._core.common.memory cimport allocate, allocate_zeros
 from pygames._core.pig.best_turn cimport BestTurn, new_best_turn, find_best_turn
-from pygames._core.pig.rules cimport FEATURE_COUNT, Game
+from pygames._core.pig.rules cimport FEATURE_COUNT, Game, failure_worth
 from pygames._core.pig.turn cimport Turn, begin_turn, decide_and_roll, end_turn
 
 cdef enum:
@@ -99,9 +99,11 @@ cdef inline bint _perceptron_rolls(
 cdef inline int _solved_rolls(Policy* policy, int total, int score, int opponent) except -1 nogil:
     cdef int target = policy.game.target, slot = score % policy.turns_kept
     cdef int64_t start = (opponent if policy.sees_opponent else 0) * <int64_t>(target + 1) + score
+    cdef double failure
     if policy.kept_for[slot] != start + 1:
         policy.best.rolls = policy.decisions + slot * target
-        find_best_turn(policy.game, policy.worth + start, target - score, policy.best)
+        failure = failure_worth(policy.game, policy.worth + start - score, score)
+        find_best_turn(policy.game, policy.worth + start, failure, target - score, policy.best)
         policy.kept_for[slot] = start + 1
         count_work(&policy.unchecked, (target - score) * policy.game.rows)
     return policy.decisions[slot * target + total]

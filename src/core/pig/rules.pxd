@@ -1,6 +1,10 @@
 # The rules of Pig: the roll table, what a roll does to a turn, and the sums over the table that
 # every kernel is built from. No other file adds a roll's points to a total.
 #
+# A roll that does not score is a failure: a bust, or a wipe-out, which takes the banked score too.
+# Which of the two it is does not depend on the total. So the sums of a turn know only failure, and
+# a kernel gives `wipe_share` of it to wipe-outs afterwards.
+#
 # Weights are not divided by their sum until a sum is complete. The order of each sum is part of
 # the bits of a result, on which stored sweeps depend.
 
@@ -12,7 +16,10 @@ cdef enum:
     ROLLS, TURN_TOTAL, SCORE, OPPONENT, FEATURE_COUNT
 
 cdef enum Effect:   # as in pygames.pig._game
-    SCORES, BUSTS
+    SCORES, BUSTS, WIPES_OUT
+
+cdef enum:
+    BUSTED = 0, WIPED_OUT = -1   # in place of a turn total
 
 
 cdef struct Roll:
@@ -26,7 +33,8 @@ cdef struct Game:
     Roll* table            # (rows,) those that score come first, by rising points
     int rows, scoring
     int least, most        # the points of the first and the last that score
-    double total_weight, bust_weight
+    double total_weight, scoring_weight, failing_weight
+    double wipe_share      # of the failures
     bint equal_weights     # every row that scores has weight 1, so a sum needs no products
     bint five_in_a_row     # and they are five, with consecutive points; see turn.pxd
 
@@ -36,25 +44,46 @@ cdef inline int load_game(Game* game, object source, list owner) except -1:
     cdef int row
     game.target, game.rows = source.target, len(source.rows)
     game.table = <Roll*>allocate(owner, game.rows * sizeof(Roll))
-    game.scoring, game.total_weight, game.bust_weight = 0, 0, 0
+    game.scoring = 0
+    game.total_weight = game.scoring_weight = game.failing_weight = game.wipe_share = 0
     game.equal_weights = game.five_in_a_row = True
     for row, (points, weight, effect) in enumerate(source.rows):
-        game.table[row] = Roll(points, effect, weight)
+        game.table[row] = Roll(min(points, source.target), effect, weight)
         game.total_weight += game.table[row].weight
         if game.table[row].effect == SCORES:
             game.scoring += 1
+            game.scoring_weight += game.table[row].weight
             game.equal_weights &= game.table[row].weight == 1
             game.five_in_a_row &= game.table[row].points == game.table[0].points + row
         else:
-            game.bust_weight += game.table[row].weight
+            game.failing_weight += game.table[row].weight
+        if game.table[row].effect == WIPES_OUT:  # the last row
+            game.wipe_share = game.table[row].weight / game.failing_weight
     game.least, game.most = game.table[0].points, game.table[game.scoring - 1].points
     game.five_in_a_row &= game.equal_weights and game.scoring == 5
     return 0
 
 
 cdef inline Py_ssize_t after_roll(Roll roll, Py_ssize_t total) noexcept nogil:
-    """The turn total after a roll. Only a bust leaves 0, and it ends the turn."""
-    return total + roll.points if roll.effect == SCORES else 0
+    """The turn total after a roll; or BUSTED or WIPED_OUT, which end the turn."""
+    if roll.effect == SCORES:
+        return total + roll.points
+    return BUSTED if roll.effect == BUSTS else WIPED_OUT
+
+
+cdef inline double failure_worth(const Game* game, const double* worth, int score) noexcept nogil:
+    """From the worth of ending a turn on each score."""
+    return worth[score] + game.wipe_share * (worth[0] - worth[score])
+
+
+cdef struct Ends:   # the chances of how a turn ends
+    double wiped, busts
+    double leaves   # its score: 1 - busts, which a subtraction would lose when tiny
+
+
+cdef inline Ends turn_ends(double survives, double wipe_share) noexcept nogil:
+    cdef double fails = max(1 - survives, 0)
+    return Ends(wipe_share * fails, (1 - wipe_share) * fails, survives + wipe_share * fails)
 
 
 cdef inline Py_ssize_t _after_scoring(
@@ -72,20 +101,22 @@ cdef inline void push(const Game* game, int total, double share, double* chances
 
 
 cdef inline void push_lanes(
-    const Game* game, Py_ssize_t low, Py_ssize_t high, const reals* shares, reals* chances
+    const Game* game, Py_ssize_t total, const reals* shares, Py_ssize_t count, int width,
+    reals* chances,
 ) noexcept nogil:
-    """From each total, low to high."""
-    cdef Py_ssize_t row, total
+    """`count` shares, from this total on. Both arrays have `width` vectors for each total."""
+    cdef Py_ssize_t row, index
     cdef reals weight
     cdef reals* landing
     for row in range(game.scoring):
-        landing, weight = chances + _after_scoring(game, row, 0), splat(game.table[row].weight)
+        landing = chances + width * _after_scoring(game, row, total)
+        weight = splat(game.table[row].weight)
         if game.equal_weights:
-            for total in range(low, high + 1):
-                landing[total] += shares[total]
+            for index in range(count):
+                landing[index] += shares[index]
         else:
-            for total in range(low, high + 1):
-                landing[total] += shares[total] * weight
+            for index in range(count):
+                landing[index] += shares[index] * weight
 
 
 # Backward: the weighted sum of the values of the totals that a roll can score.

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint64_t
 from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.streams cimport Stream, draw_below, draw_fraction, open_stream
 from pygames._core.pig.policy cimport Policy, new_policy, rolls_again
-from pygames._core.pig.rules cimport Game, Roll, after_roll, load_game
+from pygames._core.pig.rules cimport BUSTED, WIPED_OUT, Game, Roll, after_roll, load_game
 
 
 def play(source_game, source_policy, uint64_t seed, int64_t first_game, int64_t[::1] turns):
@@ -32,7 +32,9 @@ cdef int64_t play_game(const Game* game, Policy* policy, Stream* stream) except 
         while True:
             turn_total = after_roll(draw_roll(game, stream), turn_total)
             rolls += 1
-            if turn_total == 0:
+            if turn_total == WIPED_OUT:
+                score = 0
+            if turn_total in (BUSTED, WIPED_OUT):
                 break
             won = score + turn_total >= game.target
             if won or not rolls_again(policy, rolls, turn_total, score, 0):
@@ -43,12 +45,12 @@ cdef int64_t play_game(const Game* game, Policy* policy, Stream* stream) except 
 
 
 cdef inline Roll draw_roll(const Game* game, Stream* stream) noexcept nogil:
-    cdef int row = 0
+    cdef int row = 0, last = game.rows - 1
     cdef double left
-    if game.equal_weights and game.total_weight == game.rows:
+    if game.equal_weights and game.total_weight == game.rows and game.table[last].weight == 1:
         return game.table[draw_below(stream, game.rows)]
     left = draw_fraction(stream) * game.total_weight
-    while row < game.rows - 1 and left >= game.table[row].weight:
+    while row < last and left >= game.table[row].weight:
         left -= game.table[row].weight
         row += 1
     return game.table[row]

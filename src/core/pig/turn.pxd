@@ -25,7 +25,7 @@ cdef struct Turn:
     reals* held       # held[total]: the chance of banking it
     reals* rolled     # rolled[total]: the chance of rolling on from it, over the total weight
     reals won         # the chance of reaching `needed`
-    reals survives    # the chance of not busting
+    reals survives    # the chance of not failing
     int64_t unchecked
 
 
@@ -89,7 +89,7 @@ cdef inline int decide_and_roll(Turn* turn, reals first_hold, reals hold_end) ex
     else:
         for total in range(low + least, last_roll + game.most + 1):
             after[total] = splat(0)
-        push_lanes(game, low, last_roll, chance, after)
+        push_lanes(game, low, chance + low, last_roll + 1 - low, 1, after)
     count_work(&turn.unchecked, (high - low + 1) * game.scoring + game.most)
 
     low, high = low + least, last_roll + game.most
@@ -104,7 +104,7 @@ cdef inline int decide_and_roll(Turn* turn, reals first_hold, reals hold_end) ex
 
 
 cdef inline void end_turn(Turn* turn) noexcept nogil:
-    """Find the totals banked and the chance of no bust, which 1 - bust would lose when tiny."""
+    """Find the totals banked, and the chance of no failure, as a sum since it may be tiny."""
     cdef int total, first = 1, last = turn.top
     cdef reals survives = turn.won
     while last >= first and not any_positive(turn.held[last]):
@@ -114,5 +114,5 @@ cdef inline void end_turn(Turn* turn) noexcept nogil:
     for total in range(first, last + 1):
         survives += turn.held[total]
     turn.first_hold, turn.last_hold = first, last
-    # The floor keeps divisions finite; see `finite_or_endless`.
+    # The floor keeps divisions finite; see `whole_game`.
     turn.survives = greater(survives, splat(1e-300))

@@ -37,6 +37,7 @@ def writable(path: Path | None) -> Path | None:
 def _plottable(path: Path | None) -> Path | None:
     if path is not None:
         require_extra("plot", "matplotlib", "--plot")
+        os.environ["MPLBACKEND"] = "agg"  # so that no window system is needed
         if path.suffix.lower() not in PLOT_SUFFIXES:
             raise BadValueError(f"--plot must end in one of {', '.join(PLOT_SUFFIXES)}, not {path}")
     return writable(path)

@@ -6,6 +6,7 @@ import reprlib
 import shutil
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
@@ -39,6 +40,13 @@ def print_json(**fields: object) -> None:
 def print_note(text: str) -> None:
     """On stderr, so that it never mixes with a result."""
     print("Note:", text, file=sys.stderr)
+
+
+@contextmanager
+def warnings_as_notes() -> Iterator[None]:
+    with warnings.catch_warnings(action="default", category=UserWarning):
+        warnings.showwarning = lambda message, *_: print_note(str(message))
+        yield
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, labels: int = 1) -> None:

@@ -102,10 +102,11 @@ def relabel(
     reason = None if solutions else sicherman.obstacle(reference, **wanted)
     originals, label = _originals(solutions, reference), "given" if like else "standard"
     if plot:
-        from pygames.plots import save_figure
-        from pygames.plots import sicherman as figures
+        from pygames import plots
+        from pygames.cli._figures import drawing
 
-        save_figure(figures.relabellings(solutions, originals, reference, label), plot)
+        with drawing(plot):
+            plots.relabellings(solutions, reference=reference)
     if json:
         print_json(
             count=len(solutions),

@@ -3,6 +3,7 @@
 from pygames.pig._cache import FitnessCache
 from pygames.pig._custom import Custom
 from pygames.pig._disadvantage import disadvantage
+from pygames.pig._distributions import turn_outcomes, turns_distribution
 from pygames.pig._duel import (
     DuelSolution,
     best_response,
@@ -12,9 +13,12 @@ from pygames.pig._duel import (
 )
 from pygames.pig._evolution import Evolution, History, evolve
 from pygames.pig._fitness import fitness
-from pygames.pig._game import Game
+from pygames.pig._game import GAME_NAMES, Game
+from pygames.pig._match import match, round_robin
 from pygames.pig._notation import parse_policy
 from pygames.pig._policies import HoldAt, KeepPaceEndRace, Perceptron, Policy, RollTimes
+from pygames.pig._regret import Mistake, Regret, regret
+from pygames.pig._roll_table import WIPE_OUT
 from pygames.pig._search import Search
 from pygames.pig._settings import Settings
 from pygames.pig._simplify import simplify
@@ -26,6 +30,8 @@ from pygames.pig._sweeps.notices import SweepWarning
 from pygames.pig._sweeps.results import SweepResults, load_sweep
 
 __all__ = [
+    "GAME_NAMES",
+    "WIPE_OUT",
     "Choices",
     "Custom",
     "DuelSolution",
@@ -35,8 +41,10 @@ __all__ = [
     "History",
     "HoldAt",
     "KeepPaceEndRace",
+    "Mistake",
     "Perceptron",
     "Policy",
+    "Regret",
     "RollTimes",
     "Search",
     "Settings",
@@ -54,10 +62,15 @@ __all__ = [
     "fitness",
     "largest_duel_target",
     "load_sweep",
+    "match",
     "parse_policy",
+    "regret",
+    "round_robin",
     "simplify",
     "simulate",
     "solve_duel",
     "solve_solitaire",
     "sweep",
+    "turn_outcomes",
+    "turns_distribution",
 ]

@@ -1,8 +1,7 @@
 """What a policy gives away against optimal play."""
 
 from pygames._checks import Progress, progress
-from pygames._core.pig.duel import chances
-from pygames.pig._duel import new_table, solve_duel
+from pygames.pig._duel import chances, check_duel_size, solve_duel
 from pygames.pig._fitness import fitness
 from pygames.pig._game import STANDARD_GAME, Game
 from pygames.pig._objectives import exceeded_limit
@@ -41,7 +40,8 @@ def disadvantage(
     >>> round(disadvantage(KeepPaceEndRace()), 5)
     0.00922
     """
-    table, player, report = new_table(game), for_kernels(policy, game), progress(on_progress)
+    check_duel_size(game)
+    player, report = for_kernels(policy, game), progress(on_progress)
     steps = game.target  # of each half: solving, and then the duel
     if isinstance(policy, Perceptron) and not exceeded_limit("duel", game, policy.features):
         (found,) = fitness(
@@ -49,12 +49,11 @@ def disadvantage(
         )
         report(2 * steps, 2 * steps)
         return float(found)
-    optimal = solve_duel(game, on_progress=lambda done, _: report(done // 2, 2 * steps)).policy
+    optimal = solve_duel(game, on_progress=lambda done, _: report(min(done // 2, steps), 2 * steps))
     starting, following = chances(
-        game._table,
+        game,
         player,
-        for_kernels(optimal, game),
-        table,
+        for_kernels(optimal.policy, game),
         lambda done, _: report(steps + done, 2 * steps),
     )
     return max(1 - (starting + following), 0.0)

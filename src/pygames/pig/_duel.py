@@ -6,15 +6,17 @@ import numpy as np
 
 from pygames._arrays import Floats, frozen
 from pygames._checks import Progress, instance, progress, whole
-from pygames._core.pig import optimal_duel
-from pygames._core.pig.duel import chances, respond
+from pygames._core.pig import duel as plain_duel
+from pygames._core.pig import optimal_duel, wipe_out_duel
 from pygames.errors import BadValueError
 from pygames.pig._game import MAX_POINTS, STANDARD_GAME, Game
-from pygames.pig._policies import Policy, for_kernels
+from pygames.pig._policies import KernelPolicy, Policy, for_kernels
 from pygames.pig._solved import SolvedPolicy
 
 MAX_DUEL_TARGET = 2_000
 MAX_DUEL_STEPS = 2 * 10**11
+MAX_WIPE_OUT_TARGET = 500
+QUICK_STEPS = 15
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ def largest_duel_target(game: Game = STANDARD_GAME) -> int:
     -------
     int
         At most 2,000; less where target cubed times the distinct faces that score passes 2e11.
+        With wipe-outs it is 500.
 
     Raises
     ------
@@ -91,15 +94,37 @@ def largest_duel_target(game: Game = STANDARD_GAME) -> int:
     584
     """
     scoring_rows = len(instance("game", game, Game)._table.scoring)
-    return min(MAX_DUEL_TARGET, int((MAX_DUEL_STEPS / scoring_rows) ** (1 / 3)))
+    most = MAX_WIPE_OUT_TARGET if game._table.has_wipe_outs else MAX_DUEL_TARGET
+    return min(most, int((MAX_DUEL_STEPS / scoring_rows) ** (1 / 3)))
 
 
-def new_table(game: Game) -> Floats:
+def check_duel_size(game: Game) -> None:
     if (limit := largest_duel_target(game)) < game.target:
         raise BadValueError(
             f"target must be at most {limit:,} for two players with this die, not {game.target:,}"
         )
+
+
+def _new_table(game: Game) -> Floats:
+    check_duel_size(game)
     return np.empty((game.target, game.target + 1))
+
+
+def chances(
+    game: Game,
+    ours: KernelPolicy,
+    theirs: KernelPolicy,
+    on_progress: Progress,
+    scores: tuple[int, int] = (0, 0),
+) -> tuple[float, float]:
+    """Ours to win if we are to move, and if they are."""
+    if game._table.has_wipe_outs:
+        moving, waiting = wipe_out_duel.chances(game._table, ours, theirs, *scores)
+        on_progress(game.target, game.target)
+    else:
+        table = _new_table(game)
+        moving, waiting = plain_duel.chances(game._table, ours, theirs, *scores, table, on_progress)
+    return min(moving, 1.0), min(waiting, 1.0)
 
 
 def solve_duel(game: Game = STANDARD_GAME, *, on_progress: Progress | None = None) -> DuelSolution:
@@ -110,7 +135,8 @@ def solve_duel(game: Game = STANDARD_GAME, *, on_progress: Progress | None = Non
     game : Game, optional
         The target and the die. Default: ordinary Pig to 100.
     on_progress : callable, optional
-        Called as ``on_progress(done, total)``, counting sums of the two scores.
+        Called as ``on_progress(done, total)``, counting sums of the two scores; with wipe-outs,
+        steps of policy iteration.
 
     Returns
     -------
@@ -120,14 +146,16 @@ def solve_duel(game: Game = STANDARD_GAME, *, on_progress: Progress | None = Non
     Raises
     ------
     ValueError
-        If the target is past `largest_duel_target`.
+        If the target is past `largest_duel_target`, or a game has over a million wipe-outs on
+        average.
     TypeError
         If an argument has the wrong type.
 
     Notes
     -----
-    Scores never fall, so each pair of them is two equations given the higher pairs, and a few
-    Newton steps solve it. Only the values at the start of a turn are stored.
+    Where scores never fall, each pair of them is two equations given the higher pairs, and a few
+    Newton steps solve it. With wipe-outs, each step of a policy iteration solves for the
+    positions in which a score is 0. Only the values at the start of a turn are stored.
 
     References
     ----------
@@ -138,8 +166,11 @@ def solve_duel(game: Game = STANDARD_GAME, *, on_progress: Progress | None = Non
     >>> round(solve_duel().first_player_wins, 11)
     0.53059272527
     """
-    worth = new_table(game)
-    optimal_duel.solve(game._table, worth, progress(on_progress))
+    worth = _new_table(game)
+    if game._table.has_wipe_outs:
+        wipe_out_duel.Solver(game._table, worth, progress(on_progress)).solve(QUICK_STEPS)
+    else:
+        optimal_duel.solve(game._table, worth, progress(on_progress))
     return DuelSolution(
         1 - float(worth[0, 0]), SolvedPolicy(game, "optimal for two", frozen(worth))
     )
@@ -180,9 +211,9 @@ def duel(
     >>> round(duel(HoldAt(20), HoldAt(20)), 4)
     0.5347
     """
-    table = new_table(game)
+    check_duel_size(game)
     players = for_kernels(first, game, "first"), for_kernels(second, game, "second")
-    return min(chances(game._table, *players, table, progress(on_progress))[0], 1.0)
+    return chances(game, *players, progress(on_progress))[0]
 
 
 def best_response(
@@ -216,6 +247,10 @@ def best_response(
     >>> round(duel(best_response(HoldAt(20)), HoldAt(20)), 4)
     0.5874
     """
-    worth = new_table(game)
-    respond(game._table, for_kernels(policy, game), worth, progress(on_progress))
+    worth = _new_table(game)
+    rival, report = for_kernels(policy, game), progress(on_progress)
+    if game._table.has_wipe_outs:
+        wipe_out_duel.Solver(game._table, worth, report).respond(rival, QUICK_STEPS)
+    else:
+        plain_duel.respond(game._table, rival, worth, report)
     return SolvedPolicy(game, "best response", frozen(worth))

@@ -1,15 +1,14 @@
 """The rules of Pig, and what a policy may see of a game."""
 
-import math
-from collections import Counter
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from itertools import accumulate
 
-from pygames._checks import items, one_of, shown, whole
-from pygames._random import Seed, draw_below
+from pygames._checks import items, one_of, real, shown, whole
+from pygames._random import Seed, draw_below, draw_fraction
 from pygames.errors import BadValueError
+from pygames.pig._roll_table import WIPE_OUT, RollTable, roll_table
 
 MAX_TARGET = 10_000
 MAX_SIDES = 1_000
@@ -18,55 +17,63 @@ MAX_POINTS = 10**9
 FEATURES = ("rolls", "turn_total", "score", "opponent")
 DEFAULT_FEATURES = ("rolls", "turn_total")
 
-SCORES, BUSTS = range(2)  # a roll's effect, as in src/core/pig/rules.pxd
+MAX_FREQUENCY = 1e100
+LEAST_CHANCE = 1e-100
+
+# Each face, with its frequency.
+NAMED_DICE = {
+    "pig": dict.fromkeys((0, 2, 3, 4, 5, 6), 1),
+    "piglet": {0: 1, 1: 1},
+    "two-dice": {WIPE_OUT: 1, 0: 10, 4: 1, 5: 2, 6: 3, 7: 4, 8: 5, 9: 4, 10: 3, 11: 2, 12: 1},
+    "big-pig": {
+        0: 10, 5: 2, 6: 2, 7: 4, 8: 5, 9: 4, 10: 2, 11: 2, 12: 1, 16: 1, 20: 1, 24: 1, 25: 1
+    },
+    # 6,000 rolls recorded by Kern, "Pig Data and Bayesian Inference on Multinomial
+    # Probabilities" (2006).
+    "pass-the-pigs": {
+        WIPE_OUT: 23, 0: 1279, 1: 1304, 5: 2337, 10: 508, 15: 171, 20: 373, 25: 2, 40: 2, 60: 1
+    },
+}  # fmt: skip
+GAME_NAMES = tuple(NAMED_DICE)
 
 
-class Roll(NamedTuple):
-    points: int
-    weight: float
-    effect: int
-
-
-class RollTable(NamedTuple):
-    """A game as the kernels read it: a row for each distinct roll, those that score first."""
-
-    target: int
-    rows: tuple[Roll, ...]
-
-    @property
-    def scoring(self) -> list[Roll]:
-        return [row for row in self.rows if row.effect == SCORES]
-
-
-@lru_cache(maxsize=64)
-def _roll_table(target: int, faces: tuple[int, ...]) -> RollTable:
-    counts = Counter(faces)
-    common = math.gcd(*counts.values())  # so that dice with the same odds have the same bits
-    rows = (
-        Roll(min(face, target), counts[face] / common, SCORES if face else BUSTS)
-        for face in sorted(counts, key=lambda face: (face == 0, face))
+def _checked_frequencies(frequencies: object, faces: tuple[int, ...]) -> tuple[float, ...]:
+    given = items("frequencies", frequencies, MAX_SIDES)
+    if len(given) != len(faces):
+        raise BadValueError(
+            f"frequencies must have one for each of the {len(faces):,} faces, not {len(given):,}"
+        )
+    numbers = [real("each of frequencies", number, 0, MAX_FREQUENCY) for number in given]
+    if any(0 < number < LEAST_CHANCE * max(numbers) for number in numbers):
+        raise BadValueError(
+            f"each of frequencies must be 0, or at least {LEAST_CHANCE:g} of the largest"
+        )
+    return tuple(
+        int(number) if number.is_integer() and number < 2**53 else number for number in numbers
     )
-    return RollTable(target, tuple(rows))
 
 
 @dataclass(frozen=True, init=False)
 class Game:
     """The rules of a game of Pig.
 
-    A turn starts with a roll. A bust loses the turn total, and reaching the target wins at
-    once. After any other roll the policy rolls again or holds, which banks the turn total.
+    A turn starts with a roll. A bust loses the turn total, a wipe-out the banked score too, and
+    reaching the target wins at once. After any other roll the policy rolls again or holds, which
+    banks the turn total.
 
     Parameters
     ----------
     target : int, default 100
         The score that wins, up to 10,000.
     faces : sequence of int, default (0, 2, 3, 4, 5, 6)
-        The points on each equally likely face, with 0 for a bust; up to 1,000 faces.
+        The points on each face, with 0 for a bust and `WIPE_OUT` for a wipe-out; up to 1,000 faces.
+    frequencies : sequence of float, optional
+        How often each face comes up, as counts or as chances. Default: all equally.
 
     Raises
     ------
     ValueError
-        If the target or a face is out of range, or no face scores.
+        If the target, a face or a frequency is out of range, or no face that comes up scores.
     TypeError
         If an argument has the wrong type.
 
@@ -78,15 +85,65 @@ class Game:
 
     target: int
     faces: tuple[int, ...]
+    frequencies: tuple[float, ...] | None = None
 
-    def __init__(self, target: int = 100, faces: Sequence[int] = (0, 2, 3, 4, 5, 6)) -> None:
+    def __init__(
+        self,
+        target: int = 100,
+        faces: Sequence[int] = (0, 2, 3, 4, 5, 6),
+        frequencies: Sequence[float] | None = None,
+    ) -> None:
         points = tuple(
-            whole("each of faces", face, 0, MAX_POINTS) for face in items("faces", faces, MAX_SIDES)
+            whole("each of faces, with -1 for a wipe-out,", face, WIPE_OUT, MAX_POINTS)
+            for face in items("faces", faces, MAX_SIDES)
         )
-        if not any(points):
+        if max(points) <= 0:
             raise BadValueError(f"faces {shown(points)} always bust: at least one must be above 0")
-        object.__setattr__(self, "target", whole("target", target, 1, MAX_TARGET))
-        object.__setattr__(self, "faces", points)
+        if frequencies is not None:
+            frequencies = _checked_frequencies(frequencies, points)
+            if not any(face > 0 and often for face, often in zip(points, frequencies, strict=True)):
+                raise BadValueError("frequencies must be above 0 for at least one face that scores")
+        vars(self).update(
+            target=whole("target", target, 1, MAX_TARGET), faces=points, frequencies=frequencies
+        )
+
+    @classmethod
+    def named(cls, name: str, target: int = 100) -> "Game":
+        """Give a well-known member of the Pig family.
+
+        Parameters
+        ----------
+        name : {"pig", "piglet", "two-dice", "big-pig", "pass-the-pigs"}
+            One of `GAME_NAMES`. The manual has each one's rules.
+        target : int, default 100
+            The score that wins.
+
+        Returns
+        -------
+        Game
+            With a face for each distinct outcome of a roll.
+
+        Raises
+        ------
+        ValueError
+            If the name is unknown, or the target is out of range.
+        TypeError
+            If the target is not a number.
+
+        Examples
+        --------
+        >>> Game.named("piglet", target=10)
+        Game(target=10, faces=(0, 1))
+        """
+        spelled = (
+            "-".join(name.lower().replace("_", " ").split()) if isinstance(name, str) else name
+        )
+        die = NAMED_DICE[one_of("the game's name", spelled, GAME_NAMES)]
+        return cls(target, list(die), list(die.values()) if max(die.values()) > 1 else None)
+
+    def __repr__(self) -> str:
+        weighted = "" if self.frequencies is None else f", frequencies={self.frequencies}"
+        return f"{type(self).__name__}(target={self.target}, faces={self.faces}{weighted})"
 
     def roll(self, rng: Seed = None) -> int:
         """Roll the die once.
@@ -111,11 +168,14 @@ class Game:
         >>> Game().roll() in (0, 2, 3, 4, 5, 6)
         True
         """
-        return self.faces[draw_below(rng, len(self.faces))]
+        if self.frequencies is None:
+            return self.faces[draw_below(rng, len(self.faces))]
+        ends = list(accumulate(self.frequencies))
+        return self.faces[bisect_right(ends, draw_fraction(rng) * ends[-1])]
 
     @property
     def _table(self) -> RollTable:
-        return _roll_table(self.target, self.faces)
+        return roll_table(self.target, self.faces, self.frequencies)
 
 
 STANDARD_GAME = Game()

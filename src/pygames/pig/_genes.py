@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from pygames._arrays import Floats
 from pygames._checks import items
 from pygames.errors import BadValueError
-from pygames.pig._game import BUSTS, Game
+from pygames.pig._game import Game
 from pygames.pig._policies import Perceptron, checked_weights
+from pygames.pig._roll_table import SCORES
 from pygames.pig._settings import Settings
 
 Initial = Perceptron | Sequence[Perceptron | ArrayLike] | ArrayLike | None
@@ -18,8 +19,8 @@ Initial = Perceptron | Sequence[Perceptron | ArrayLike] | ArrayLike | None
 def gene_scaling(game: Game, features: tuple[str, ...]) -> tuple[Floats, Floats]:
     """Each feature's typical value, and one over its typical spread."""
     scoring = game._table.scoring
-    points = sum(row.points * row.weight for row in scoring)
-    busts = sum(row.weight for row in game._table.rows if row.effect == BUSTS)
+    points = sum(min(row.points, game.target) * row.weight for row in scoring)
+    busts = sum(row.weight for row in game._table.rows if row.effect != SCORES)
     # A turn is of the length at which a roll risks as much as it gains, or else the whole game.
     turn_total = min(points / busts, game.target) if busts else game.target
     typical = {

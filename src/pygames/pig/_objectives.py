@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from pygames._core.ga.scorer import Scorer
-from pygames._core.pig.fast.duel_scorer import DuelScorer, TurnTables
+from pygames._core.pig.fast.duel_scorer import DuelScorer
+from pygames._core.pig.fast.rival import Rival
 from pygames._core.pig.fast.turns_scorer import TurnsScorer
+from pygames._core.pig.fast.wipe_out_scorer import WipeOutScorer
 from pygames.errors import BadValueError
 from pygames.pig._cache import FitnessCache
 from pygames.pig._custom import Custom
@@ -22,9 +24,12 @@ TARGET_LIMITS = [
     ("duel", ("rolls", "opponent"), 250),
     ("duel", (), 500),
 ]
+WIPE_OUT_TARGET_LIMIT = 250
 
 
 def exceeded_limit(objective: object, game: Game, features: tuple[str, ...]) -> str | None:
+    if objective == "duel" and game._table.has_wipe_outs and game.target > WIPE_OUT_TARGET_LIMIT:
+        return f"at most {WIPE_OUT_TARGET_LIMIT} for the objective 'duel' in a game with wipe-outs"
     for name, seen, limit in TARGET_LIMITS:
         if name == objective and set(seen) <= set(features) and game.target > limit:
             genomes = f" and genomes that see {' and '.join(seen)}" if seen else ""
@@ -48,23 +53,25 @@ def checked_opponent(opponent: object, objective: object) -> Policy | None:
 
 def seconds_a_genome(objective: object, game: Game, features: tuple[str, ...]) -> float:
     """A rough cost, used only to cut work into slices and to choose whether to use threads."""
+    if objective == "duel" and game._table.has_wipe_outs:
+        return 1e-6 + 2e-9 * (100 + game.target) * game.target**2
     if objective == "duel":
         return 1e-7 + 6e-9 * game.target**2 * (25 if {"rolls", "opponent"} <= {*features} else 1)
     return 2e-9 * (20 + game.target) * (60 if "score" in features else 1)
 
 
-def _turn_tables(game: Game, opponent: Policy | None) -> TurnTables:
-    rival = for_kernels(opponent or solve_duel(game).policy, game, "opponent")
-    tables = TurnTables(game._table, rival, opponent is None)
-    if opponent is not None and tables.least_survival < LEAST_SURVIVAL:
+def _rival(game: Game, opponent: Policy | None) -> Rival:
+    policy = for_kernels(opponent or solve_duel(game).policy, game, "opponent")
+    rival = Rival(game._table, policy, opponent is None)
+    if opponent is not None and rival.least_survival < LEAST_SURVIVAL:
         raise BadValueError(
             "the opponent all but always busts: the chance that one of its turns scores is "
             f"below the limit of {LEAST_SURVIVAL}"
         )
-    return tables
+    return rival
 
 
-_kept_turn_tables = lru_cache(maxsize=1)(_turn_tables)
+_kept_rival = lru_cache(maxsize=1)(_rival)
 
 
 def scorer_maker(
@@ -82,5 +89,5 @@ def scorer_maker(
     arguments = game._table, feature_codes(features), units, table, number
     if objective == "turns":
         return partial(TurnsScorer, *arguments)
-    tables = (_turn_tables if may_change else _kept_turn_tables)(game, opponent)
-    return partial(DuelScorer, *arguments, tables)
+    rival = (_rival if may_change else _kept_rival)(game, opponent)
+    return partial(WipeOutScorer if game._table.has_wipe_outs else DuelScorer, *arguments, rival)

@@ -19,7 +19,7 @@ class SolitaireSolution:
     Attributes
     ----------
     expected_turns : float
-        The fewest that any policy needs.
+        The fewest that any policy needs; `inf` if that is above 1e280.
     policy : SolvedPolicy
         A policy that needs no more.
     """
@@ -57,7 +57,8 @@ def expected_turns(
     Notes
     -----
     A bust repeats a turn. So with ``held[t]`` the chance of banking t, and n points needed,
-    ``turns[n] = (1 + sum(held[t] * turns[n - t])) / (the chance of no bust)``.
+    ``turns[n] = (1 + sum(held[t] * turns[n - t])) / (the chance of no bust)``. With wipe-outs that
+    counts to a win or a wipe-out, and is divided by the chance that the win comes first.
 
     Examples
     --------
@@ -73,7 +74,8 @@ def solve_solitaire(
 ) -> SolitaireSolution:
     """Find the policy that reaches the target in the fewest turns on average.
 
-    Each score, from the target down, is solved by policy iteration.
+    Each score, from the target down, is solved by policy iteration. With wipe-outs that is
+    repeated a few times, for the length of the whole game is then one more unknown.
 
     Parameters
     ----------
@@ -98,5 +100,9 @@ def solve_solitaire(
     12.54523235
     """
     worth = np.empty((1, instance("game", game, Game).target + 1))
-    solitaire.solve(game._table, worth[0], progress(on_progress))
-    return SolitaireSolution(-float(worth[0, 0]), SolvedPolicy(game, FEWEST_TURNS, frozen(worth)))
+    if game._table.has_wipe_outs:
+        turns = solitaire.solve_with_wipe_outs(game._table, worth[0], progress(on_progress))
+    else:
+        solitaire.solve(game._table, worth[0], progress(on_progress))
+        turns = -float(worth[0, 0])
+    return SolitaireSolution(turns, SolvedPolicy(game, FEWEST_TURNS, frozen(worth)))

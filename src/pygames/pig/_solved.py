@@ -122,13 +122,13 @@ class SolvedPolicy(Policy):
         score = whole("score", score, 0, self.game.target - 1)
         needed = self.game.target - score
         row = whole("opponent", opponent, 0, self.game.target - 1) if len(self._worth) > 1 else 0
-        worth = self._worth[row, score:]
+        worth = self._worth[row]
         rolls, rolling = np.empty(needed, np.uint8), np.empty(needed)
         solitaire.best_turn(self.game._table, worth, rolling, rolls)
-        sign = -1 if self.aim == FEWEST_TURNS else 1
-        return Choices(
-            frozen(rolls.view(bool)), frozen(sign * (rolling + worth[0])), frozen(sign * worth[:-1])
-        )
+        holding = worth[score:-1].copy()
+        if self.aim == FEWEST_TURNS:  # a worth is then a saving in turns, and a win's is the most
+            rolling, holding = worth[-1] - rolling, worth[-1] - holding
+        return Choices(frozen(rolls.view(bool)), frozen(rolling), frozen(holding))
 
     def _in_words(self) -> str:
         gain = "fewer turns to play" if self.aim == FEWEST_TURNS else "a better chance to win"

@@ -1,6 +1,6 @@
 """A rival's win rate less each perceptron's: genomes (n, units * weights) -> fitness (n,).
 
-This is the recurrence of ../duel.pyx with a genome in each lane.
+This is the recurrence of ../duel.pyx with a genome in each lane; it has no wipe-outs.
 
 A genome that ignores `rolls` has one band of holds a turn, so its key has one word for each pair
 of scores, and its outcomes come from a table by first hold. Any other plays its turns out.
@@ -8,86 +8,28 @@ of scores, and its outcomes come from a table by first hold. Any other plays its
 
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memcpy
 
 from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.lanes cimport *
-from pygames._core.common.memory cimport allocate, allocate_zeros
+from pygames._core.common.memory cimport allocate
 from pygames._core.pig.fast.bands cimport Perceptrons, hold_band
 from pygames._core.pig.fast.batch cimport key_of, new_batch
 from pygames._core.pig.fast.keyed cimport KeyedScorer
 from pygames._core.pig.fast.keys cimport (
     BAND_BITS, BAND_MASK, KeyWriter, band_word, longest_key, read_turn, skip_to_next_turn,
 )
-from pygames._core.pig.outcomes cimport Outcomes, Player, new_player, outcomes_of
-from pygames._core.pig.rules cimport OPPONENT, ROLLS, Game, load_game, push
+from pygames._core.pig.fast.rival cimport Rival
+from pygames._core.pig.outcomes cimport Outcomes
+from pygames._core.pig.rules cimport OPPONENT, ROLLS
 from pygames._core.pig.turn cimport Turn
-
-
-@cython.final
-cdef class TurnTables:
-    """What all genomes in a game share: the rival's turns, and those of each "hold at"."""
-
-    cdef Game game
-    cdef Outcomes* replies   # [our score, the rival's]
-    cdef int window          # how many totals a "hold at" can end on, made even
-    cdef double* lands       # [hold, total - hold]: the chance of ending on that total
-    cdef double* reaches     # [hold]: the chance of reaching it
-    cdef double floor        # of the fitness: against optimal play, only rounding goes below 0
-    cdef readonly double least_survival   # of any of the rival's turns
-    cdef list memory
-
-    def __init__(self, game, rival, bint is_optimal):
-        self.memory, self.floor, self.least_survival = [], 0 if is_optimal else -1, 1
-        load_game(&self.game, game, self.memory)
-        self.tabulate_replies(rival)
-        self.tabulate_holds()
-
-    cdef int tabulate_replies(self, source) except -1:
-        scratch = []
-        cdef Player rival = new_player(source, &self.game, scratch)
-        cdef int score, other, size, target = self.game.target
-        cdef Outcomes* row
-        cdef double* held
-        self.replies = <Outcomes*>allocate(self.memory, target * target * sizeof(Outcomes))
-        for score in range(target):
-            row, size = self.replies + score * target, 0
-            for other in range(target):
-                row[other] = outcomes_of(&rival, other, score)[0]
-                size += row[other].count
-                self.least_survival = min(self.least_survival, row[other].survives)
-            held = <double*>allocate(self.memory, size * sizeof(double))
-            for other in range(target):
-                row[other].held = <double*>memcpy(
-                    held, row[other].held, row[other].count * sizeof(double)
-                )
-                held += row[other].count
-        return 0
-
-    cdef int tabulate_holds(self) except -1:
-        cdef const Game* game = &self.game
-        cdef int hold, place, window = game.most + game.most % 2
-        cdef double* lands = <double*>allocate_zeros(
-            self.memory, (game.target + 1) * window * sizeof(double)
-        )
-        self.window, self.lands = window, lands
-        self.reaches = <double*>allocate_zeros(self.memory, (game.target + 1) * sizeof(double))
-        lands[0] = 1
-        for hold in range(1, game.target + 1):
-            # Holding one point later means rolling on from the total `hold - 1`.
-            memcpy(lands + window, lands + 1, (window - 1) * sizeof(double))
-            push(game, 0, lands[0] / game.total_weight, lands + window - 1)
-            lands += window
-            for place in range(window):
-                self.reaches[hold] += lands[place]
-        return 0
+from pygames._core.pig.turn_table cimport TurnTable, turn_at
 
 
 cdef struct Duels:
     int target, window
     double floor
     int stride               # of `waiting`, whose rows run on past the target with wins
-    const Outcomes* replies
+    TurnTable replies
     const double* lands
     const double* reaches
     reals* moving            # [the rival's score]
@@ -99,17 +41,17 @@ cdef class DuelScorer(KeyedScorer):
     cdef bint sees_rolls
     cdef Duels duels
 
-    def __init__(self, game, features, int units, table, uint64_t context, TurnTables turns):
+    def __init__(self, game, features, int units, table, uint64_t context, Rival rival):
         super().__init__(game, features, units)
-        cdef int target = self.game.target, stride = target + turns.window
+        cdef int target = self.game.target, stride = target + rival.window
         cdef size_t index, size = target * stride * LANES
-        self.memory.append(turns)
+        self.memory.append(rival)
         self.sees_rolls = ROLLS in features
         self.writer.scores, self.writer.opponents = target, target if OPPONENT in features else 1
         longest = longest_key(&self.writer) if self.sees_rolls else target * self.writer.opponents
         self.writer.batch = new_batch(table, context, longest, self.memory)
         self.duels = Duels(
-            target, turns.window, turns.floor, stride, turns.replies, turns.lands, turns.reaches,
+            target, rival.window, rival.floor, stride, rival.turns[0], rival.lands, rival.reaches,
             <reals*>allocate(self.memory, target * sizeof(reals)),
             <double*>allocate(self.memory, size * sizeof(double)),
         )
@@ -232,7 +174,7 @@ cdef inline reals settle(
     const Duels* duels, Py_ssize_t score, Py_ssize_t other, reals gain, reals survives
 ) noexcept nogil:
     """Solve one pair of scores: fill in `moving`, and return `waiting`."""
-    cdef const Outcomes* reply = duels.replies + score * duels.target + other
+    cdef const Outcomes* reply = turn_at(&duels.replies, other, score)
     cdef const reals* after = duels.moving + other + reply.first
     cdef reals their_gain = splat(0), busts = 1 - survives
     cdef Py_ssize_t index

@@ -16,13 +16,15 @@ from pygames._core.pig.fast.keys cimport (
     BAND_BITS, BAND_MASK, LAST_BIT, KeyWriter, longest_key, read_turn, skip_to_next_turn,
 )
 from pygames._core.pig.rules cimport ROLLS, SCORE
-from pygames._core.pig.turns_left cimport finite_or_endless, new_turns, solve_all, solve_one
+from pygames._core.pig.turns_left cimport (
+    TurnsLeft, new_turns_left, solve_all, solve_one, whole_game,
+)
 
 
 @cython.final
 cdef class TurnsScorer(KeyedScorer):
     cdef bint holds_above_a_line
-    cdef reals* turns
+    cdef TurnsLeft left
 
     def __init__(self, game, features, int units, table, uint64_t context):
         super().__init__(game, features, units)
@@ -30,7 +32,7 @@ cdef class TurnsScorer(KeyedScorer):
         self.writer.opponents = 1
         self.writer.batch = new_batch(table, context, longest_key(&self.writer), self.memory)
         self.holds_above_a_line = units == 1 and SCORE not in features
-        self.turns = new_turns(self.game.target, self.memory)
+        self.left = new_turns_left(self.game.target, self.memory)
 
     cdef int write_keys(self, int first_genome) except -1 nogil:
         if self.holds_above_a_line and write_lines(&self.writer, first_genome):
@@ -41,13 +43,13 @@ cdef class TurnsScorer(KeyedScorer):
         cdef int needed, target = self.game.target
         if self.writer.scores == 1:
             read_turn(self.turn, target, keys)
-            solve_all(self.turn, self.turns)
+            solve_all(self.turn, self.left)
         else:
             for needed in range(1, target + 1):
                 read_turn(self.turn, needed, keys)
-                solve_one(self.turn, self.turns)
+                solve_one(self.turn, self.left)
                 skip_to_next_turn(keys)
-        fitness[0] = finite_or_endless(self.turns[target])
+        fitness[0] = whole_game(&self.game, self.left)
         return 0
 
 

@@ -6,6 +6,8 @@ def chances(
     source_game: RollTable,
     source_policy: KernelPolicy,
     source_rival: KernelPolicy,
+    start: int,
+    rival_start: int,
     waiting: Floats,
     on_progress: Progress,
 ) -> tuple[float, float]: ...

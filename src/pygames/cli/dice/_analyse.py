@@ -15,7 +15,6 @@ from pygames.cli.dice._arguments import (
     Sheet,
     Typed,
     chosen_dice,
-    drawn_names,
     faces_text,
     money,
     percent,
@@ -74,15 +73,14 @@ def analyse(
     dices = chosen_dice(typed, file, famous, layout, sheet)
     names = [str(die.name) for die in dices]
     if plot:
-        from pygames.plots import dice as figures
-        from pygames.plots import save_figure
+        from pygames import plots
+        from pygames.cli._figures import drawing
 
-        figures.check_graph_size(len(dices))
+        with drawing(plot):
+            plots.who_beats_whom(dices, copies=copies)
     with progress_bar("Dice") as on_progress:
         analysis = dice.analyse(dices, copies=copies, on_progress=on_progress)
     odds = _weakest_odds(analysis)
-    if plot:
-        save_figure(figures.who_beats_whom(analysis, drawn_names(dices), copies), plot)
     if json:
         print_json(
             names=names,

@@ -59,18 +59,6 @@ def plain_name(text: str) -> str:
     return unicodedata.normalize("NFC", "".join(filter(str.isprintable, " ".join(text.split()))))
 
 
-def drawn_names(dices: list[dice.Die]) -> list[str]:
-    """For a figure: a die goes by its number if no font here has its name's letters."""
-    from pygames.plots.dice import can_draw
-
-    names = [str(die.name) for die in dices]
-    for index, name in enumerate(names):
-        if not can_draw(name):
-            names[index] = f"die {index + 1}"
-            print_note(f"no installed font can draw {name}, so the figure calls it {names[index]}")
-    return names
-
-
 def named(dices: list[dice.Die]) -> list[dice.Die]:
     """Each with a name that no other has, and that is safe to print."""
     names = [

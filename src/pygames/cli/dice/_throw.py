@@ -18,7 +18,6 @@ from pygames.cli.dice._arguments import (
     Throws,
     Typed,
     chosen_dice,
-    drawn_names,
     endings,
     faces_text,
     money,
@@ -73,11 +72,11 @@ def simulate(
         "behind": int((profit < 0).sum()),
     }
     if plot:
-        from pygames.plots import dice as figures
-        from pygames.plots import save_figure
+        from pygames import plots
+        from pygames.cli._figures import drawing
 
-        bankroll = dice.bankroll(ours, theirs, throws, rng=seed)
-        save_figure(figures.bankroll(bankroll, odds, " against ".join(drawn_names(dices))), plot)
+        with drawing(plot):
+            plots.bankroll(ours, theirs, throws, rng=seed)
     if json:
         print_json(
             names=[die.name for die in dices],

@@ -115,11 +115,13 @@ def show(plot: Plot = None, json: Json = False) -> None:
     learner = Memory(_warn).recall()
     piles, right = range(1, learner.sticks + 1), right_takes(learner)
     if plot:
-        from pygames.plots import nim as figures
-        from pygames.plots import save_figure
+        from pygames import plots
+        from pygames.cli._figures import drawing
 
-        curve = learning_curve(CURVE_LEARNERS, CURVE_GAMES, seed=0)
-        save_figure(figures.table_and_curve(learner, curve, CURVE_LEARNERS), plot)
+        with drawing(plot):
+            curve = learning_curve(CURVE_LEARNERS, CURVE_GAMES, seed=0)
+            progress = plots.q_table(learner, curve=curve).axes[1]
+            progress.set_title(f"{CURVE_LEARNERS} fresh learners against a perfect opponent")
     if json:
         print_json(
             q=learner.q,

@@ -3,16 +3,17 @@
 import typer
 
 from pygames.cli._options import group
-from pygames.cli.pig import _evolve, _exact, _play, _simplify, _sweeps
+from pygames.cli.pig import _evaluate, _evolve, _match, _play, _simplify, _solve, _sweeps
 
 
 def register(root: typer.Typer) -> None:
     app = group("Pig: evolve strategies, grade them exactly, solve the game, and play it.")
     for command in (
         _evolve.evolve,
-        _exact.evaluate,
+        _evaluate.evaluate,
+        _match.match,
         _simplify.simplify,
-        _exact.solve,
+        _solve.solve,
         _play.play,
         _sweeps.sweep,
         _sweeps.report,

@@ -1,20 +1,82 @@
 """Games and policies as they are typed."""
 
+import re
+from collections import Counter
+from contextlib import suppress
+from fractions import Fraction
 from typing import Annotated
 
 import typer
 
 from pygames import pig
 from pygames.cli._options import whole_numbers
+from pygames.cli._terminal import shown
+from pygames.errors import BadValueError
 
 POLICY_FORMS = "hold:20, roll:5, weights:0,-1,19, keep-pace, optimal, or a saved file"
-STANDARD_FACES = "0,2,3,4,5,6"
+_ONE_DIE = re.compile(r"1?d(\d+|%|\{[^{}d]*\})(?P<shift>[+-]\d+)?")
 
+Policies = Annotated[list[str], typer.Argument(metavar="POLICY...", help=POLICY_FORMS + ".")]
+Players = Annotated[
+    int, typer.Option(min=1, max=2, metavar="1|2", help="1: solitaire only. 2: a duel.")
+]
 Target = Annotated[int, typer.Option(metavar="N", help="The score that wins.")]
+GameName = Annotated[
+    str | None, typer.Option("--game", metavar="NAME", help=", ".join(pig.GAME_NAMES) + ".")
+]
 Faces = Annotated[
-    str, typer.Option(metavar="LIST", help="The points on each face; write 0 for a bust.")
+    str | None,
+    typer.Option(
+        metavar="LIST",
+        help="The points on each face, with 0 for a bust and -1 for a wipe-out. Default: 0,2..6.",
+    ),
+]
+Frequencies = Annotated[
+    str | None, typer.Option(metavar="LIST", help="How often each of --faces comes up.")
 ]
 
 
-def parse_game(target: int, faces: str) -> pig.Game:
-    return pig.Game(target, whole_numbers("--faces", faces))
+def _rolled_faces(text: str) -> list[int]:
+    """Dice notation says nothing of busts, so it is taken only where a face of one die is 0."""
+    from pygames import dice
+
+    faces = dice.parse(text).faces
+    if not all(isinstance(face, int) for face in faces):
+        raise BadValueError(f"--faces must be whole numbers, not {shown(text)}")
+    if "d" in (roll := "".join(text.lower().split())):
+        one_die = _ONE_DIE.fullmatch(roll)
+        if not one_die or 0 not in faces or (one_die["shift"] and faces[0] < 0):
+            raise BadValueError(
+                f"--faces {shown(text)} does not say which rolls bust: list the points, as in "
+                "0,2..6 for a d6 whose 1 busts or 1..6 for one that never does, or give --game, "
+                "such as two-dice"
+            )
+    return list(map(int, faces))
+
+
+def _frequencies(text: str) -> list[float]:
+    with suppress(ValueError, ArithmeticError):
+        if not re.search(r"e[+-]?\d{4}", text, re.I):  # whose digits would fill the memory
+            return [float(Fraction(word)) for word in text.replace(",", " ").split()]
+    raise BadValueError(
+        f"--frequencies must be numbers such as 10, 0.25 or 1/36, not {shown(text)}"
+    )
+
+
+def parse_game(
+    target: int, name: str | None, faces: str | None, frequencies: str | None
+) -> pig.Game:
+    if faces is None:
+        if frequencies is not None:
+            raise BadValueError("--frequencies needs --faces, to say what they are of")
+        return pig.Game.named("pig" if name is None else name, target)
+    if name is not None:
+        raise BadValueError("give --game or --faces, not both")
+    if frequencies is not None:
+        if re.search(r"\.\.|d", faces, re.I):  # which would come back sorted
+            raise BadValueError("with --frequencies, write out each of --faces, as in 0,2,3")
+        return pig.Game(target, whole_numbers("--faces", faces), _frequencies(frequencies))
+    if not re.search(r"\.\.|^[\s\d]*d|[\[({]", faces, re.I):
+        return pig.Game(target, whole_numbers("--faces", faces))
+    counts = Counter(_rolled_faces(faces))
+    return pig.Game(target, [*counts], [*counts.values()] if max(counts.values()) > 1 else None)

@@ -1,7 +1,6 @@
 """`pygames pig evolve`."""
 
 import time
-import warnings
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,8 +10,15 @@ import typer
 
 from pygames import pig, vector_path
 from pygames.cli._options import Json, Plot, Seed, Threads, writable
-from pygames.cli._terminal import print_json, print_note, print_table, progress_bar
-from pygames.cli.pig._arguments import POLICY_FORMS, STANDARD_FACES, Faces, Target, parse_game
+from pygames.cli._terminal import print_json, print_table, progress_bar, warnings_as_notes
+from pygames.cli.pig._arguments import (
+    POLICY_FORMS,
+    Faces,
+    Frequencies,
+    GameName,
+    Target,
+    parse_game,
+)
 from pygames.cli.pig._words import in_words, rounded
 from pygames.errors import BadValueError
 
@@ -76,6 +82,17 @@ def _rounded(run: pig.Evolution) -> tuple[pig.Perceptron, float]:
     worst = run.fitness + abs(run.fitness) * ROUNDING_ALLOWANCE * (objective == "duel") + 1e-12
     short = rounded(run.best, lambda rule: fitness(rule) <= worst)
     return short, fitness(short)
+
+
+def _draw(run: pig.Evolution, references: dict[str, float], path: Path) -> None:
+    from pygames import plots
+    from pygames.cli._figures import drawing, panels
+
+    with drawing(path):
+        close, wide = panels(2, (5.6, 4.2))
+        plots.convergence(run, references=references, ax=close)
+        close.set_title("The best genome against known policies")
+        plots.convergence(run, ax=wide).set_title("The whole population")
 
 
 def evolve(
@@ -146,7 +163,9 @@ def evolve(
         typer.Option(metavar="POLICY", help="Start from this saved perceptron; once for each."),
     ] = None,
     target: Target = 100,
-    faces: Faces = STANDARD_FACES,
+    name: GameName = None,
+    faces: Faces = None,
+    frequencies: Frequencies = None,
     seed: Seed = None,
     threads: Threads = None,
     plot: Plot = None,
@@ -156,7 +175,7 @@ def evolve(
     json: Json = False,
 ) -> None:
     """Breed a strategy with a genetic algorithm and exact fitness."""
-    game = parse_game(target, faces)
+    game = parse_game(target, name, faces, frequencies)
     names = None if features is None else tuple(features.replace(",", " ").split())
     rival = None if opponent is None else pig.parse_policy(opponent)
     options = {
@@ -178,8 +197,7 @@ def evolve(
     }
     settings, first = _settings(named, options), list(map(_initial, initial)) if initial else None
     rng = np.random.PCG64(seed)  # loads numpy.random before the clock starts
-    with progress_bar("Generations") as on_progress, warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_: print_note(str(message))
+    with progress_bar("Generations") as on_progress, warnings_as_notes():
         started = time.perf_counter()
         run = pig.evolve(
             settings, game, rng=rng, initial=first, threads=threads, on_progress=on_progress
@@ -191,10 +209,7 @@ def evolve(
     references = _references(settings, game)
     short, short_fitness = _rounded(run)
     if plot:
-        from pygames.plots import pig as figures
-        from pygames.plots import save_figure
-
-        save_figure(figures.convergence(run, references), plot)
+        _draw(run, references, plot)
     if json:
         print_json(
             fitness=run.fitness,

@@ -1,7 +1,6 @@
 """`pygames pig play`."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -9,15 +8,19 @@ import typer
 
 from pygames import pig
 from pygames.cli._options import Seed
-from pygames.cli._terminal import ask, progress_bar
+from pygames.cli._terminal import ask, counted, progress_bar
 from pygames.cli.pig._arguments import (
     POLICY_FORMS,
-    STANDARD_FACES,
     Faces,
+    Frequencies,
+    GameName,
     Target,
     parse_game,
 )
 from pygames.errors import BadValueError
+
+MISTAKES_SHOWN = 3
+NEGLIGIBLE = 1e-12
 
 Decide = Callable[[int, int, int, int], bool]
 
@@ -28,45 +31,78 @@ def _understand(answer: str) -> bool:
     return answer.lower().startswith("r")
 
 
-def _asked(
-    adviser: pig.SolvedPolicy | None, rolls: int, turn_total: int, score: int, opponent: int
-) -> bool:
-    if adviser:
-        turn = adviser.choices(score, opponent)
-        roll, hold = turn.rolling[turn_total], turn.holding[turn_total]
-        print(f"  Your chance to win: {roll:.2%} if you roll, {hold:.2%} if you hold.")
-    return ask("  Roll or hold? (r/h)", _understand)
+class _Person:
+    """Asks for each decision. With an adviser, gives hints and keeps what each mistake cost."""
+
+    def __init__(self, adviser: pig.SolvedPolicy | None) -> None:
+        self.adviser = adviser
+        self.mistakes: list[tuple[float, str]] = []
+
+    def rolls_again(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
+        roll = hold = 0.0
+        if self.adviser:
+            turn = self.adviser.choices(score, opponent)
+            roll, hold = turn.rolling[turn_total], turn.holding[turn_total]
+            print(f"  Your chance to win: {roll:.2%} if you roll, {hold:.2%} if you hold.")
+        again = ask("  Roll or hold? (r/h)", _understand)
+        if (cost := hold - roll if again else roll - hold) > NEGLIGIBLE:
+            deed = f"{'rolling' if again else 'holding'} on {turn_total} at {score} to {opponent}"
+            self.mistakes.append((cost, deed))
+        return again
+
+    def review(self) -> None:
+        if not self.mistakes:
+            print("You made no mistake.")
+            return
+        total = sum(cost for cost, _ in self.mistakes)
+        print(
+            f"Your {counted(len(self.mistakes), 'mistake')} cost {100 * total:.3g} percentage "
+            "points of your chance to win, in all:"
+        )
+        for cost, deed in sorted(self.mistakes, reverse=True)[:MISTAKES_SHOWN]:
+            print(f"  {100 * cost:.3g} for {deed}")
+        if (more := len(self.mistakes) - MISTAKES_SHOWN) > 0:
+            print(f"  and {more:,} more")
 
 
 def _turn(game: pig.Game, rng: "np.random.PCG64", decide: Decide, score: int, other: int) -> int:
-    """Play a turn aloud, and return the points that it banks."""
-    # Where nothing scores 1, the bust is the 1 of an ordinary die.
-    bust = "a bust" if 1 in game.faces else "1, a bust"
+    """Play a turn aloud, and return the score after it."""
     rolls = turn_total = 0
-    while face := game.roll(rng):
+    while (face := game.roll(rng)) > 0:
         rolls, turn_total = rolls + 1, turn_total + face
         print(f"  Rolled {face}: turn total {turn_total}.")
         if score + turn_total >= game.target:
-            return turn_total
+            return score + turn_total
         if not decide(rolls, turn_total, score, other):
             print(f"  Held {turn_total}.")
-            return turn_total
-    print(f"  Rolled {bust}.")
-    return 0
+            return score + turn_total
+    if face == pig.WIPE_OUT:
+        print("  Rolled a wipe-out: the score goes back to 0.")
+        return 0
+    is_one_die = 1 not in game.faces and game.frequencies is None  # whose 1 is the bust
+    print("  Rolled 1, a bust." if is_one_die else "  Rolled a bust.")
+    return score
 
 
 def play(
     against: Annotated[str, typer.Option(metavar="POLICY", help=POLICY_FORMS + ".")] = "optimal",
     hints: Annotated[
-        bool, typer.Option("--hints", help="Show your chance to win if you roll and if you hold.")
+        bool,
+        typer.Option("--hints", help="Show your chances, and at the end what your mistakes cost."),
     ] = False,
     first: Annotated[Literal["you", "computer"], typer.Option(help="Who starts.")] = "you",
     target: Target = 100,
-    faces: Faces = STANDARD_FACES,
+    name: GameName = None,
+    faces: Faces = None,
+    frequencies: Frequencies = None,
     seed: Seed = None,
 ) -> None:
     """Play two-player Pig against the computer."""
-    game, rival, rng = parse_game(target, faces), pig.parse_policy(against), np.random.PCG64(seed)
+    game, rival, rng = (
+        parse_game(target, name, faces, frequencies),
+        pig.parse_policy(against),
+        np.random.PCG64(seed),
+    )
     with progress_bar("Scores") as on_progress:
         if rival is None:
             rival = pig.solve_duel(game, on_progress=on_progress).policy
@@ -75,15 +111,17 @@ def play(
             adviser = pig.best_response(rival, game, on_progress=on_progress) if hints else None
 
     print(f"The first to {game.target} wins. The computer plays {against}. (Seed {seed}.)")
-    yours = theirs = 0
+    person, yours, theirs = _Person(adviser), 0, 0
     your_turn = first == "you"
     while max(yours, theirs) < game.target:
         print(f"\nYou {yours}, computer {theirs}.", "Your turn." if your_turn else "Its turn.")
         if your_turn:
-            yours += _turn(game, rng, partial(_asked, adviser), yours, theirs)
+            yours = _turn(game, rng, person.rolls_again, yours, theirs)
         else:
-            theirs += _turn(game, rng, rival.rolls_again, theirs, yours)
+            theirs = _turn(game, rng, rival.rolls_again, theirs, yours)
         your_turn = not your_turn
     print(
         f"\nYou {yours}, computer {theirs}.", "You win." if yours > theirs else "The computer wins."
     )
+    if hints:
+        person.review()

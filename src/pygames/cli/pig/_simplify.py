@@ -9,7 +9,7 @@ import typer
 from pygames import pig
 from pygames.cli._options import Json, Threads, writable
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.pig._arguments import STANDARD_FACES, Faces, Target, parse_game
+from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Target, parse_game
 from pygames.cli.pig._words import in_words
 from pygames.errors import BadValueError
 
@@ -26,7 +26,9 @@ def simplify(
         typer.Option(metavar="turns|duel", help="Default: duel if it sees the opponent."),
     ] = None,
     target: Target = 100,
-    faces: Faces = STANDARD_FACES,
+    name: GameName = None,
+    faces: Faces = None,
+    frequencies: Frequencies = None,
     threads: Threads = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", callback=writable, help="Save the new rule.")
@@ -34,7 +36,7 @@ def simplify(
     json: Json = False,
 ) -> None:
     """Find a rule in small whole numbers that plays nearly as a given one does."""
-    game, given = parse_game(target, faces), pig.parse_policy(policy)
+    game, given = parse_game(target, name, faces, frequencies), pig.parse_policy(policy)
     if given is None:
         raise BadValueError("optimal play has no weights to simplify: evolve a rule, with --save")
     with progress_bar("Units") as on_progress:

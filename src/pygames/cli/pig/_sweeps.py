@@ -248,9 +248,11 @@ def report(
     if plot:
         if not ranked:
             raise BadValueError(f"{path} has no runs to plot yet")
-        from pygames.plots import save_figure, sweeps
+        from pygames import plots
+        from pygames.cli._figures import drawing
 
-        save_figure(sweeps.report(results), plot)
+        with drawing(plot):
+            plots.sweep(results)
     if json:
         print_json(
             runs=len(results),

@@ -72,7 +72,7 @@ def _steps(policy: pig.Perceptron, game: pig.Game) -> str | None:
         return None
 
     holds: list[int] = []
-    least = min(face for face in game.faces if face)
+    least = min(face for face in game.faces if face > 0)
     for rolls in count(1):
         hold = _least_hold(policy, rolls, game.target)
         if holds and rolls * least >= max(hold, holds[-1]):

@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from pygames._checks import shown, whole
-from pygames.errors import BadValueError, NewerFormatError
+from pygames.errors import BadValueError
 from pygames.pig._evolution import ga_version
 from pygames.pig._game import Game
 from pygames.pig._objectives import checked_opponent
@@ -15,7 +15,6 @@ from pygames.pig._policies import HoldAt
 from pygames.pig._settings import Settings, settled
 from pygames.pig._sweeps.described import FUNCTION, Described
 from pygames.pig._sweeps.formats import CELLS, Column
-from pygames.pig._sweeps.notices import SAME_SOURCE
 
 SETTINGS_FIELDS = tuple(field.name for field in fields(Settings))
 GAME_FIELDS = tuple(field.name for field in fields(Game))
@@ -53,14 +52,6 @@ class Cell(NamedTuple):
             column.name: _decoded(column, value) for column, value in zip(CELLS, row, strict=True)
         }
         version = whole("ga_version", values["ga_version"], 1, 2**31)
-        for column in CELLS:
-            is_known = column.name in FIELDS or column.name == "ga_version"
-            if not is_known and values[column.name] != column.implied:
-                raise NewerFormatError(
-                    f"has runs with {column.name} {shown(values[column.name])}, which this "
-                    "pygames does not know: it needs a later one, "
-                    f"{SAME_SOURCE}"
-                )
         if str(values["objective"]).startswith(FUNCTION):
             values["objective"] = Described.stored("objective", values["objective"])
         if values["opponent"] is not None:
@@ -111,7 +102,7 @@ class Cell(NamedTuple):
 
     def row(self) -> list[object]:
         values = self.values()
-        return [_encoded(column, values.get(column.name, column.implied)) for column in CELLS]
+        return [_encoded(column, values[column.name]) for column in CELLS]
 
 
 def _encoded(column: Column, value: object) -> object:

@@ -1,14 +1,9 @@
 from typing import final
 
-from pygames._core.pig._types import KernelPolicy, RollTable
+from pygames._core.pig._types import RollTable
 from pygames._core.pig.fast.cache import Table
 from pygames._core.pig.fast.keyed import KeyedScorer
-
-@final
-class TurnTables:
-    def __init__(self, game: RollTable, rival: KernelPolicy, is_optimal: bool) -> None: ...
-    @property
-    def least_survival(self) -> float: ...
+from pygames._core.pig.fast.rival import Rival
 
 @final
 class DuelScorer(KeyedScorer):
@@ -19,5 +14,5 @@ class DuelScorer(KeyedScorer):
         units: int,
         table: Table | None,
         context: int,
-        turns: TurnTables,
+        rival: Rival,
     ) -> None: ...

@@ -1,5 +1,6 @@
 """The figure of relabelled dice."""
 
+from collections.abc import Sequence
 from itertools import cycle
 
 from matplotlib.axes import Axes
@@ -7,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pygames.dice import sum_chances
-from pygames.plots._figure import COLOURS, SKY, new_figure
+from pygames.errors import BadValueError
+from pygames.plots._figure import COLOURS, SKY, given, new_figure
 
 DiceSet = tuple[tuple[int, ...], ...]
 
@@ -46,18 +48,55 @@ def _faces(axes: Axes, dice: DiceSet) -> None:
         axes.set_axis_off()
 
 
-def relabellings(
-    solutions: list[DiceSet], originals: list[int], reference: DiceSet, label: str
-) -> Figure:
-    """The first few new sets, each beside its sums; or the reference, if there are none."""
-    new = [
-        index
-        for index, dice in enumerate(solutions)
-        if originals[index] == index and dice != reference
-    ]
-    shown = {
-        f"Set {index + 1} of {len(solutions):,}": solutions[index] for index in new[:MOST_SETS]
-    }
+def _shape(dice: DiceSet) -> DiceSet:
+    """Equal for sets that are shifts of each other."""
+    return tuple(sorted(tuple(face - die[0] for face in die) for die in dice))
+
+
+def _is_standard(dice: DiceSet) -> bool:
+    return all(die == tuple(range(1, len(die) + 1)) for die in dice)
+
+
+def relabellings(solutions: Sequence[DiceSet], *, reference: DiceSet | None = None) -> Figure:
+    """Draw the first five really new sets of dice, each beside the chances of its sums.
+
+    Parameters
+    ----------
+    solutions : list
+        What `sicherman.solve` or `sicherman.relabel` returned. Mere shifts are skipped.
+    reference : tuple of tuple of int, optional
+        The dice that they imitate. Default: the standard set among them, or else the first.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A new one.
+
+    Raises
+    ------
+    ValueError
+        If there is no set to draw.
+    TypeError
+        If `solutions` is not a list of sets of dice.
+
+    Examples
+    --------
+    >>> from pygames import sicherman
+    >>> relabellings(sicherman.solve(6)).axes[0].get_title()
+    'Set 1 of 2'
+    """
+    if not given("solutions", solutions, list) and reference is None:
+        raise BadValueError("solutions is empty, so there is nothing to draw without a reference")
+    sum_chances(solutions[0] if reference is None else reference)  # which checks that it is dice
+    reference = reference or next(filter(_is_standard, solutions), None)
+    seen, shown = {_shape(reference)} if reference else set(), dict[str, DiceSet]()
+    by_shift = sorted(enumerate(solutions, 1), key=lambda item: sum(die[0] ** 2 for die in item[1]))
+    for number, dice in by_shift:
+        if len(shown) < MOST_SETS and _shape(dice) not in seen:
+            seen.add(_shape(dice))
+            shown[f"Set {number} of {len(solutions):,}"] = dice
+    reference = reference or solutions[0]
+    label = "standard" if _is_standard(reference) else "given"
     shown = shown or {f"The {label} dice: nothing really new exists": reference}
     figure, panels = new_figure(2, len(shown), size=(5.4, 2.4))
     for (title, dice), faces, sums in zip(shown.items(), panels[::2], panels[1::2], strict=True):

@@ -13,7 +13,8 @@ from matplotlib.ticker import NullFormatter
 from numpy.typing import NDArray
 
 from pygames import pig
-from pygames.plots._figure import COLOURS, fonts_for, new_figure
+from pygames.errors import BadValueError
+from pygames.plots._figure import COLOURS, given, literally, new_figure
 
 MOST_CONTESTS = 8
 MOST_LABELS = 12
@@ -75,10 +76,8 @@ def _set_title(axes: Axes, contest: Contest, averaged: list[str]) -> None:
     lines = [", ".join(game).capitalize(), objective + f" against {opponent}" * bool(opponent)]
     if averaged:
         lines.append(f"averaged over {', '.join(averaged)}")
-    title = "\n".join(textwrap.fill(line, TITLE_WIDTH) for line in lines)
-    if (fonts := fonts_for(title)) is None:
-        title = title.encode("ascii", "backslashreplace").decode()
-    axes.set_title(title, size=11, parse_math=False, family=fonts or fonts_for(""))
+    title, style = literally("\n".join(textwrap.fill(line, TITLE_WIDTH) for line in lines))
+    axes.set_title(title, size=11, **style)
 
 
 def _heat_map(figure: Figure, axes: Axes, contest: Contest) -> None:
@@ -155,7 +154,34 @@ def _bands(axes: Axes, results: pig.SweepResults, contest: Contest) -> None:
     axes.legend(title=", ".join(free), fontsize=8, title_fontsize=8)
 
 
-def report(results: pig.SweepResults) -> Figure:
+def sweep(results: pig.SweepResults) -> Figure:
+    """Draw a sweep: for each game, a heat map of two settings, and how three of them converge.
+
+    Parameters
+    ----------
+    results : pig.SweepResults
+        What `pig.sweep` or `pig.load_sweep` returned. The first eight games are drawn.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A new one.
+
+    Raises
+    ------
+    ValueError
+        If there are no runs.
+    TypeError
+        If `results` has the wrong type.
+
+    Examples
+    --------
+    >>> from pygames import pig
+    >>> sweep(pig.sweep({"population": [8, 16]}, 3, "drawn.db")).axes[0].get_xlabel()
+    'population'
+    """
+    if not len(given("results", results, pig.SweepResults)):
+        raise BadValueError("results has no runs to plot yet")
     ranking = results.ranking()
     groups = np.unique(ranking["group"])
     shown = [

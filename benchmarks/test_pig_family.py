@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from benchmarks import baselines, family_baselines
+from pygames import pig
+from tests.support import memory_of
+
+HOLDS = (20, 25, 15)
+
+
+@pytest.mark.parametrize("name", ["two-dice", "pass-the-pigs"])
+def test_solve_duel(race, sized, name):
+    game = pig.Game.named(name, sized(100, 15))
+    ours, theirs = race(
+        f"Pig solve_duel, {name}",
+        "value iteration, Numba",
+        lambda: pig.solve_duel(game).first_player_wins,
+        lambda: family_baselines.value_iteration(game.target, *family_baselines.die_of(game)),
+        rounds=3,
+        repeats=7,
+        floor=30,
+    )
+    assert ours == pytest.approx(theirs, abs=1e-10)
+
+
+def test_fitness(race, sized):
+    game, genomes = pig.Game.named("two-dice"), baselines.pig_genomes(sized(100_000, 200))
+    ours, theirs = race(
+        "Pig fitness, two-dice, 100,000 genomes",
+        "scalar Numba",
+        lambda: pig.fitness(genomes, game, threads=1),
+        lambda: family_baselines.fitness_scalar(genomes, 100, *family_baselines.die_of(game)),
+        floor=3,
+    )
+    assert np.allclose(ours, theirs, rtol=1e-11, atol=0)
+
+
+def test_match(race, sized, note):
+    game = pig.Game(sized(100, 30))
+    ours, theirs = race(
+        "Pig match, three hold-at policies",
+        "backward induction, Numba",
+        lambda: pig.match(list(map(pig.HoldAt, HOLDS)), game),
+        lambda: family_baselines.match_of_three(HOLDS, game.target),
+        floor=3,
+    )
+    assert ours == pytest.approx(theirs, abs=1e-12)
+    _, peak = memory_of("from pygames.pig import *", f"match(list(map(HoldAt, {HOLDS})), {game})")
+    note("Pig match of three", f"{peak / 1e6:.0f} MB at peak, the interpreter included")
+    assert peak < 200e6

@@ -1,0 +1,6 @@
+from pygames._core.pig._types import KernelPolicy, RollTable
+
+class Rival:
+    def __init__(self, game: RollTable, policy: KernelPolicy, is_optimal: bool) -> None: ...
+    @property
+    def least_survival(self) -> float: ...

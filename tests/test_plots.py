@@ -1,0 +1,86 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+
+from pygames import dice, nim, pig, plots, sicherman
+from pygames.errors import InputError
+from tests.support import DATA
+
+GAME, HOLD = pig.Game(20), pig.HoldAt(6)
+ONE_PANEL = {
+    plots.convergence: lambda: [pig.evolve(pig.Settings(generations=3), rng=1)],
+    plots.policy: lambda: [HOLD, GAME],
+    plots.first_holds: lambda: [pig.solve_duel(GAME).policy],
+    plots.turns: lambda: [[HOLD], GAME],
+    plots.regret: lambda: [pig.regret(HOLD, GAME)],
+    plots.who_beats_whom: lambda: [iter(dice.named_set("efron"))],
+    plots.bankroll: lambda: [[1, 4], [2, 3], 50],
+}
+WHOLE_FIGURE = {
+    plots.sweep: lambda: pig.load_sweep(DATA / "sweep-v1.db"),
+    plots.q_table: lambda: nim.Learner(sticks=60),
+    plots.relabellings: lambda: sicherman.solve(8, min_face=0),
+}
+
+
+def named(function):
+    return function.__name__
+
+
+@pytest.mark.parametrize("draw", ONE_PANEL, ids=named)
+def test_a_panel_goes_where_it_is_told_or_into_a_new_figure(draw):
+    ours, untouched = Figure().subplots(2)
+    assert draw(*ONE_PANEL[draw](), ax=ours) is ours
+    assert (ours.has_data(), untouched.has_data(), pyplot.get_fignums()) == (True, False, [])
+    assert draw(*ONE_PANEL[draw]()).figure is pyplot.gcf()
+    with pytest.raises(TypeError, match="ax must be"):
+        draw(*ONE_PANEL[draw](), ax=ours.figure)
+
+
+@pytest.mark.parametrize("draw", WHOLE_FIGURE, ids=named)
+def test_a_whole_figure(draw):
+    figure = draw(WHOLE_FIGURE[draw]())
+    assert figure is pyplot.gcf()
+    assert any(axes.has_data() for axes in figure.axes)
+
+
+@pytest.mark.parametrize("draw", [*ONE_PANEL, *WHOLE_FIGURE], ids=named)
+@pytest.mark.parametrize("wrong", [None, "text", [], [None]])
+def test_bad_input_is_refused_and_leaves_no_figure(draw, wrong):
+    with pytest.raises(InputError):
+        draw(*[wrong] * (1 + (draw is plots.bankroll)))
+    assert not pyplot.get_fignums()
+
+
+def test_the_policy_figure_shows_the_policys_decisions():
+    drawn = plots.policy(HOLD, GAME).collections[0].get_array()
+    assert drawn[:, 3].tolist() == [1] * 6 + [0] * 11 + [None] * 3
+    counting = plots.policy(pig.RollTimes(3), GAME).collections[0].get_array()
+    assert counting[[5, 9, 13], 0].tolist() == [1, 2, 0]  # 9 takes from two rolls to four
+
+
+def test_regret_is_drawn_with_the_score_across():
+    regret = pig.regret(HOLD, GAME)
+    assert np.array_equal(plots.regret(regret).collections[0].get_array(), regret.by_scores.T)
+
+
+def test_names_stay_text():
+    axes = plots.turns({"_$\\nonsense$": HOLD}, GAME)
+    axes.figure.canvas.draw()  # which would raise on bad mathtext
+    assert axes.get_legend().get_texts()[0].get_text().startswith("_$\\nonsense$")
+
+
+@pytest.mark.parametrize("name", ["efron", "grime"])
+def test_no_arrow_or_label_runs_through_a_chance(name):
+    axes = plots.who_beats_whom(dice.named_set(name))
+    axes.figure.canvas.draw()
+    centres = [np.array(text.get_position()) for text in axes.texts if "%" in text.get_text()]
+    assert len(centres) == len(axes.patches)
+    assert min(np.linalg.norm(a - b) for a, b in combinations(centres, 2)) > 0.12
+    for arrow in axes.patches:
+        start, end = arrow.get_path().vertices[[0, 2]]
+        points = np.linspace(start, end, 200)
+        assert min(np.linalg.norm(points - centre, axis=1).min() for centre in centres) > 0.04
