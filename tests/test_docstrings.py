@@ -11,7 +11,7 @@ from tests import public
 
 # Users are handed these, and never construct them.
 HANDED_OUT = {
-    *("chopsticks.Move", "chopsticks.Solution", "graph.Solution"),
+    *("chopsticks.Move", "chopsticks.Solution", "graph.Solution", "graph.ChanceSolution"),
     *("dice.Analysis", "dice.Cycle", "dice.Odds", "dice.Simulation"),
     *("pig.DuelSolution", "pig.Evolution", "pig.History", "pig.Policy", "pig.Simulation"),
     *(

@@ -22,9 +22,12 @@ from tests.support import DATA, FUZZ_EXAMPLES, answers_or_refuses
 GAME, HOLD, DICE = pig.Game(12), pig.HoldAt(5), [[2, 4, 9], [1, 6, 8], [3, 5, 7]]
 
 
-def moves(pile):
-    if 0 < pile < 100:
-        yield pile - 1
+def moves(position):
+    if position == 3:
+        yield 2
+
+
+COIN = (lambda at: [(0, 1)], lambda at, roll: [(1, True)], lambda at: 1 if at == 1 else None)
 
 
 class AlwaysAsked(pig.Search):
@@ -38,7 +41,7 @@ def good_calls():
     """Each function with arguments that work; those left out have defaults."""
     hands, tree = chopsticks.solve(), graph.solve_arrays([0, 1, 1], [1])
     duel, results = pig.solve_duel(GAME), pig.load_sweep(DATA / "sweep-v1.db")
-    small = pig.Settings(population=4, generations=2)
+    small, coin = pig.Settings(population=4, generations=2), graph.solve_chance("start", *COIN)
     search = AlwaysAsked(pig.Settings(population=4, generations=10**6), GAME)
     calls = [
         *((kind,) for kind in (pig.Game, pig.Settings, pig.FitnessCache, pig.KeepPaceEndRace)),
@@ -103,7 +106,11 @@ def good_calls():
         (sicherman.verify, DICE, DICE),
         (graph.solve, 3, moves),
         (graph.solve_arrays, [0, 1, 1], [1]),
-        *((call, 0) for call in (tree.value, tree.plies, tree.best_move)),
+        *((call, 0) for call in (tree.value, tree.plies, tree.best_move, tree.line)),
+        (tree.counts,),
+        (graph.solve_chance, "start", *COIN),
+        (coin.value, "start"),
+        (coin.best_move, "start", 0),
         (chopsticks.Rules,),
         (chopsticks.Rules.named, "cutoff"),
         (chopsticks.solve,),
@@ -219,5 +226,6 @@ def nested(random, depth=0):
 @given(st.randoms(use_true_random=True))
 def test_several_arguments_at_once(random):
     call, arguments = random.choice(good_calls())
-    names = random.choices(list(inspect.signature(call).parameters), k=2)
+    parameters = list(inspect.signature(call).parameters)
+    names = random.choices(parameters, k=2 if parameters else 0)
     answers_or_refuses(call, **arguments | {name: nested(random) for name in names})

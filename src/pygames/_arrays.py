@@ -16,3 +16,10 @@ ArrayT = TypeVar("ArrayT", bound=NDArray[Any])
 def frozen(array: ArrayT) -> ArrayT:
     array.setflags(write=False)
     return array
+
+
+def grown(array: NDArray[Any], size: int) -> NDArray[Any]:
+    """A longer copy. The zeros at its end take no memory until they are written."""
+    longer = np.zeros(size, array.dtype)
+    longer[: len(array)] = array
+    return longer

@@ -3,6 +3,7 @@
 import math
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -137,3 +138,56 @@ def run_slices(
     if errors:
         raise errors[0]
     on_progress(total, total)
+
+
+@contextmanager
+def in_order_behind(
+    threads: int, on_wait: Callable[[], object]
+) -> Iterator[Callable[[Callable[[], object], int, int], object]]:
+    """Gives `hand_on(task, size, backlog)`. Tasks run in order, on a helper if there may be one.
+
+    The call returns once the earlier tasks that are unfinished have at most `backlog` in size.
+    """
+    if threads == 1 or within_quota(threads) == 1:
+        yield lambda task, size, backlog: task()
+        return
+    tasks = SimpleQueue[tuple[Callable[[], object], threading.Event] | None]()
+    unfinished: deque[tuple[threading.Event, int]] = deque()
+    stop, errors = threading.Event(), list[BaseException]()
+
+    def assist() -> None:
+        with stopped_by(stop):
+            while entry := tasks.get():
+                try:
+                    if not stop.is_set():
+                        entry[0]()
+                except BaseException as error:
+                    errors.append(error)
+                    stop.set()
+                entry[1].set()
+                del entry
+
+    def catch_up(backlog: int) -> None:
+        while unfinished and (
+            unfinished[0][0].is_set() or sum(size for _, size in unfinished) > backlog
+        ):
+            if unfinished[0][0].wait(0.1):
+                unfinished.popleft()
+            else:
+                on_wait()
+        if errors:
+            raise errors[0]
+
+    def hand_on(task: Callable[[], object], size: int, backlog: int) -> None:
+        tasks.put((task, finished := threading.Event()))
+        catch_up(backlog)
+        unfinished.append((finished, size))
+
+    helper = _hand_over(assist)
+    try:
+        yield hand_on
+        catch_up(-1)
+    finally:
+        stop.set()
+        tasks.put(None)
+        helper.wait()

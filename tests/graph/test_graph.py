@@ -48,6 +48,56 @@ def test_arrays_match_the_plain_solver(game):
     assert_solves(graph.solve_arrays(indptr, indices, outcomes), children, outcomes)
 
 
+@given(graphs())
+def test_plain_python_takes_any_hashable_positions(game):
+    children, outcomes = game
+    reached = [0]
+    for position in reached:
+        new = () if position in outcomes else dict.fromkeys(children[position])
+        reached += [child for child in new if child not in reached]
+    solution = graph.solve(
+        ("at", 0),
+        lambda position: [("at", child) for child in children[position[1]]],
+        lambda position: outcomes.get(position[1]),
+    )
+    children = {position: children[position] for position in reached}
+    outcomes = {position: outcomes[position] for position in reached if position in outcomes}
+    assert_solves(solution, children, outcomes, lambda position: ("at", position))
+    assert list(solution) == [("at", position) for position in reached]
+    values = list(map(solution.value, solution))
+    assert solution.counts() == tuple(map(values.count, (Value.WIN, Value.LOSS, Value.DRAW)))
+    *line, last = solution.line(("at", 0))
+    assert [*line, last][1:] == list(map(solution.best_move, line))
+    assert len(line) == len(set(line)) == (solution.plies(("at", 0)) or len(line))
+    assert last in line or last[1] in outcomes or not children[last[1]]
+
+
+def test_membership_is_never_an_error():
+    for solution in (
+        graph.solve(1, count_down),
+        graph.solve(1, count_down, compiled=False),
+        graph.solve_arrays([0, 0, 1], [0]),
+    ):
+        assert sorted(solution) == [0, 1]
+        assert np.int8(1) in solution
+        assert not any(wrong in solution for wrong in (2, -1, 0.5, 2**70, "1", [], None))
+
+
+@pytest.mark.parametrize(
+    ("start", "moves", "outcome", "message"),
+    [
+        ([1], list, None, "start must be hashable"),
+        ("a", lambda position: [[1]], None, "cannot be hashed"),
+        ("a", lambda position: "bc", None, "must yield positions"),
+        ("a", lambda position: [], lambda position: True, "1, 0, -1 or None"),
+        ("a", lambda position: [position + "a"], None, "max_positions=100"),
+    ],
+)
+def test_faulty_plain_rules(start, moves, outcome, message):
+    with pytest.raises(InputError, match=message):
+        graph.solve(start, moves, outcome, max_positions=100)
+
+
 def scrambled_moves(position):
     for step in range(position % 7 // 2 + (position % 97 > 0)):
         yield position - position % 20_011 + (position % 20_011 * (step + 2) + step + 1) % 20_011

@@ -1,4 +1,4 @@
-"""A plain solver: sweep over all positions, once for each ply."""
+"""Plain solvers, which sweep over all positions."""
 
 
 def solve(children, outcomes):
@@ -18,3 +18,23 @@ def solve(children, outcomes):
                 new[position] = (-min(values), plies)
         known |= new
     return {position: known.get(position, (0, None)) for position in children}
+
+
+def chance_values(game):
+    """From {position: payoff, or a list of (weight, moves)}, by value iteration to the last bit."""
+    values = {position: 0 if isinstance(turn, list) else turn for position, turn in game.items()}
+    for _ in range(400):
+        values |= {
+            position: sum(
+                weight * max(worth(values, move) for move in moves) for weight, moves in turn
+            )
+            / sum(weight for weight, _ in turn)
+            for position, turn in game.items()
+            if isinstance(turn, list)
+        }
+    return values
+
+
+def worth(values, move):
+    child, same_player, points = move
+    return points + (values[child] if same_player else -values[child])

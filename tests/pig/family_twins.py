@@ -83,7 +83,7 @@ def _best_turns(game, ending, win, best):
             )
             if total:
                 worth[total] = best(rolling, ending[score + total])
-        starts.append(rolling)
+        starts.append(rolling + np.zeros_like(ending[0]))
     return np.array(starts)
 
 

@@ -103,9 +103,9 @@ def test_best_play_for_two(quick_steps, game, rival):
         patch.setattr(_duel, "QUICK_STEPS", quick_steps)
         solution, reply = pig.solve_duel(game), pig.best_response(rival, game)
     wins = twins.optimal_wins(game)
-    assert [solution.win_probability(*pair) for pair in np.ndindex(wins.shape)] == close(
-        wins.ravel()
-    )
+    assert [
+        solution.win_probability(*pair) for pair in np.ndindex(game.target, game.target)
+    ] == close(wins.ravel())
     assert pig.duel(reply, rival, game) == close(twins.best_response_wins(rival, game))
 
 

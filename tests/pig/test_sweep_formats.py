@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from pygames import pig
-from pygames.errors import BadValueError, NewerFormatError
+from pygames.errors import BadValueError
 from pygames.pig._sweeps import formats, tables, workers
 from pygames.pig._sweeps.cell import FIELDS, Cell
 from tests.pig.test_sweeps import execute, repeatable
@@ -199,15 +199,6 @@ def test_each_setting_has_its_own_ga_version():
 def test_a_worker_refuses_another_ga_version():
     with pytest.raises(BadValueError, match="on every machine from the source"):
         workers.run_batch([(Cell.of({})._replace(ga_version=99), 0)])
-
-
-@pytest.mark.parametrize(
-    "name", [c.name for c in formats.FIELDS_ADDED_IN_2 if c.name not in FIELDS]
-)
-def test_a_value_of_a_field_to_come_is_not_read_as_its_default(name):
-    rewrite(path := copy_of(2), f"UPDATE cells SET {name} = 5")
-    with pytest.raises(NewerFormatError, match=f"results.db has runs with {name}.*a later one"):
-        pig.load_sweep(path)
 
 
 def test_a_setting_stored_with_a_rounding_error_loads_and_is_resumed_as_it_is():

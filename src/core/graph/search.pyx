@@ -1,29 +1,12 @@
-"""Breadth-first search for the positions of a user's game, numbered as they are found.
+"""Breadth-first search for the positions of a user's game, numbered as they are found."""
 
-slots is an open-addressed hash table of 1 + a position's number, with 0 for a free slot.
-"""
+from libc.stdint cimport int8_t, int64_t, uint32_t, uintptr_t
 
-from libc.stdint cimport int8_t, int64_t, uint32_t, uint64_t, uintptr_t
-
-from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.memory cimport prefetch
+from pygames._core.graph.numbering cimport enter_all, home, slot_of
 
 # Writes the outcome and the moves, and returns how many moves, or -1 if something is wrong.
 ctypedef int64_t (*Expand)(int64_t position, int64_t* moves, int8_t* outcome) noexcept nogil
-
-
-cdef inline size_t home(int64_t position, size_t slots) noexcept nogil:
-    cdef uint64_t mixed = <uint64_t>position * 0x9E3779B97F4A7C15ULL
-    return (((mixed ^ (mixed >> 32)) * 0xBF58476D1CE4E5B9ULL) >> 32) & (slots - 1)
-
-
-cdef inline size_t slot_of(
-    int64_t position, const int64_t* positions, const uint32_t* slots, size_t slot_count
-) noexcept nogil:
-    cdef size_t slot = home(position, slot_count)
-    while slots[slot] and positions[slots[slot] - 1] != position:
-        slot = (slot + 1) & (slot_count - 1)
-    return slot
 
 
 def number_of(int64_t position, const int64_t[::1] positions, const uint32_t[::1] slots):
@@ -33,12 +16,8 @@ def number_of(int64_t position, const int64_t[::1] positions, const uint32_t[::1
 
 def index(const int64_t[::1] positions, uint32_t[::1] slots):
     """Enter the positions in an empty table."""
-    cdef Py_ssize_t number
-    cdef int64_t unchecked = 0
     with nogil:
-        for number in range(positions.shape[0]):
-            slots[slot_of(positions[number], &positions[0], &slots[0], slots.shape[0])] = number + 1
-            count_work(&unchecked, 50)
+        enter_all(&positions[0], positions.shape[0], &slots[0], slots.shape[0])
 
 
 def advance(

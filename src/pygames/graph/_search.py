@@ -1,29 +1,22 @@
 """Finds every position of a game from its rules, then solves it."""
 
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pygames._arrays import Ints
+from pygames._arrays import Ints, grown
 from pygames._checks import Progress, progress, whole
 from pygames._core.graph import search
 from pygames._memory import check_fits
 from pygames.errors import BadValueError
-from pygames.graph._solution import MAX_EDGES, MAX_POSITION, Solution, solved
+from pygames.graph._plain import solve_plainly
+from pygames.graph._positions import check_count, checked_start, strides, suggesting_plain_python
+from pygames.graph._solution import MAX_EDGES, Solution, solved
 from pygames.graph._value import MAX_POSITIONS
 
 FIRST_CAPACITY = 2**13
-SLICE_SECONDS = 0.03
 BYTES_A_POSITION, BYTES_A_MOVE = 40, 8
-
-
-def _grown(array: NDArray[Any], size: int) -> NDArray[Any]:
-    larger = np.empty(size, array.dtype)
-    larger[: len(array)] = array
-    return larger
 
 
 def _explain(expand: Any, position: int, moves: Ints) -> NoReturn:
@@ -46,23 +39,21 @@ def _explain(expand: Any, position: int, moves: Ints) -> NoReturn:
 
 
 def solve(
-    start: int,
-    moves: Callable[[int], Iterable[int]],
-    outcome: Callable[[int], int | None] | None = None,
+    start: Hashable,
+    moves: Callable[[Any], Iterable[Any]],
+    outcome: Callable[[Any], int | None] | None = None,
     *,
     max_positions: int = 20_000_000,
+    compiled: bool | None = None,
     on_progress: Progress | None = None,
 ) -> Solution:
     """Solve every position that can be reached from `start`, in a game of alternate moves.
 
-    Numba compiles `moves` and `outcome`. So they must keep to numbers, tuples and NumPy arrays,
-    and a helper that they call needs ``@numba.njit``. Compiled ints have 64 bits, so both are
-    also run as plain Python on a sample of the positions.
-
     Parameters
     ----------
-    start : int
-        The first position. A position is an int from 0 to 2**63 - 1, seen from the mover's side.
+    start : hashable
+        The first position. A position is seen from the mover's side. Compiled, it is an int from 0
+        to 2**63 - 1.
     moves : function(position)
         Yields the positions that the player to move can make, up to a million.
     outcome : function(position), optional
@@ -70,6 +61,10 @@ def solve(
         position with no outcome and no move is a loss.
     max_positions : int, default 20,000,000
         Give up past this many positions; at most 2**30. Allow 40 bytes a position and 8 a move.
+    compiled : bool, optional
+        Whether Numba compiles the functions; by default, if `start` is an int. They must then keep
+        to numbers, tuples and NumPy arrays, and a helper needs ``@numba.njit``. Compiled ints have
+        64 bits, so the functions are also run as plain Python on a sample of the positions.
     on_progress : function(done, total), optional
         Called with the positions whose moves are listed. `total` is None until the last call.
 
@@ -107,31 +102,39 @@ def solve(
     >>> solve(10, moves).best_move(10)
     8
     """
+    (start, compiled), report = checked_start(start, compiled), progress(on_progress)
+    max_positions = whole("max_positions", max_positions, 1, MAX_POSITIONS)
+    return (_solve_compiled if compiled else solve_plainly)(
+        start, moves, outcome, max_positions, report
+    )
+
+
+def _solve_compiled(
+    start: Any, moves: Any, outcome: Any, max_positions: int, report: Progress
+) -> Solution:
     from pygames._core.graph import user_rules
 
-    start, report = whole("start", start, 0, MAX_POSITION), progress(on_progress)
-    max_positions = whole("max_positions", max_positions, 1, MAX_POSITIONS)
-    prepared = user_rules.compile_rules(moves, outcome)
+    with suggesting_plain_python():
+        prepared = user_rules.compile_rules(moves, outcome)
     rules = prepared.linked
 
     children = np.empty(user_rules.MAX_MOVES, np.int64)
     positions, slots = np.array([start]), np.zeros(0, np.uint32)
     indptr, indices, outcomes = np.zeros(1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.int8)
-    done, found, next_moves, stride = 0, 1, 1, 16
+    done, found, next_moves, stride = 0, 1, 1, strides()
     while done < found:
         edges = int(indptr[done]) + next_moves
         if edges > MAX_EDGES:
             raise BadValueError(f"the game has more than the limit of {MAX_EDGES:,} moves in all")
         check_fits("this game", BYTES_A_POSITION * found + BYTES_A_MOVE * edges)
         if edges > len(indices):
-            indices = _grown(indices, max(2 * edges, 4 * FIRST_CAPACITY))
+            indices = grown(indices, max(2 * edges, 4 * FIRST_CAPACITY))
         if found + next_moves > len(positions):
             capacity = max(1 << (found + next_moves).bit_length(), FIRST_CAPACITY)
-            positions, outcomes = _grown(positions, capacity), _grown(outcomes, capacity)
-            indptr, slots = _grown(indptr, capacity + 1), np.zeros(2 * capacity, np.uint32)
+            positions, outcomes = grown(positions, capacity), grown(outcomes, capacity)
+            indptr, slots = grown(indptr, capacity + 1), np.zeros(2 * capacity, np.uint32)
             search.index(positions[:found], slots)
 
-        started, stop = time.perf_counter(), done + stride
         done, found, next_moves = search.advance(
             rules.callback.address,
             children,
@@ -142,19 +145,11 @@ def solve(
             outcomes,
             done,
             found,
-            stop,
+            done + next(stride),
         )
         if next_moves < 0:
             _explain(rules.expand, int(positions[done]), children)
-        if found > max_positions:
-            raise BadValueError(
-                f"the game has more than max_positions={max_positions:,} positions: "
-                "raise that limit, or check that the game is finite"
-            )
-        if time.perf_counter() - started > SLICE_SECONDS:
-            stride = max(1, stride // 2)
-        elif done == stop:
-            stride *= 2
+        check_count(found, max_positions)
         report(done, None)
 
     prepared.verify(start, lambda: user_rules.sample(positions[:found], rules.outcome))

@@ -1,6 +1,6 @@
 """A solved graph of positions."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,19 +9,21 @@ from numpy.typing import ArrayLike, NDArray
 
 from pygames._arrays import Ints, Words
 from pygames._checks import Progress, progress, shown, whole
-from pygames._core.graph import search
 from pygames._core.graph import solve as retrograde
 from pygames.errors import BadTypeError, BadValueError
-from pygames.graph._value import MAX_POSITIONS, Value, appeal, plies_in, value_in
+from pygames.graph._positions import Names, every_position, find, number_of, position_at
+from pygames.graph._value import LOST, MAX_POSITIONS, WON, Value, appeal, plies_in, value_in
 
 MAX_EDGES = 2**30 - 1
-MAX_POSITION = 2**63 - 1
 PLAYING = 2  # the outcome of a position that is not finished
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution:
     """The value of each of ``len(solution)`` positions. `solve` and `solve_arrays` make it.
+
+    ``position in solution`` says whether one can be reached, and a loop goes over them all, the
+    start first.
 
     Examples
     --------
@@ -33,21 +35,26 @@ class Solution:
     _indices: Words
     _outcomes: NDArray[np.int8]
     _cells: Words
-    # The positions by number, and a hash table of the numbers; None if they are their numbers.
-    _names: tuple[Ints, Words] | None
+    _names: Names
 
     def __len__(self) -> int:
         return len(self._cells)
 
+    def __contains__(self, position: object) -> bool:
+        return find(self._names, len(self), position) is not None
+
+    def __iter__(self) -> Iterator[Any]:
+        return every_position(self._names, len(self))
+
     def __repr__(self) -> str:
         return f"Solution({len(self):,} positions)"
 
-    def value(self, position: int) -> Value:
+    def value(self, position: Hashable) -> Value:
         """Give the result of perfect play from a position.
 
         Parameters
         ----------
-        position : int
+        position : hashable
             A position of the solved game.
 
         Returns
@@ -67,12 +74,12 @@ class Solution:
         """
         return value_in(int(self._cells[self._number(position)]))
 
-    def plies(self, position: int) -> int | None:
+    def plies(self, position: Hashable) -> int | None:
         """Count the half-moves to the end, when the winner hurries and the loser stalls.
 
         Parameters
         ----------
-        position : int
+        position : hashable
             A position of the solved game.
 
         Returns
@@ -92,17 +99,17 @@ class Solution:
         """
         return plies_in(int(self._cells[self._number(position)]))
 
-    def best_move(self, position: int) -> int:
+    def best_move(self, position: Hashable) -> Any:
         """Choose the quickest win, or else a draw, or else the slowest loss.
 
         Parameters
         ----------
-        position : int
+        position : hashable
             A position of the solved game.
 
         Returns
         -------
-        int
+        hashable
             The position to move to. Of equally good moves, it is the first that the game lists.
 
         Raises
@@ -117,25 +124,69 @@ class Solution:
         """
         number = self._number(position)
         if self._outcomes[number] != PLAYING:
-            raise BadValueError(f"position {position} is finished, so it has no best move")
-        children = self._indices[self._indptr[number] : self._indptr[number + 1]].tolist()
-        best = max(children, key=lambda child: appeal(int(self._cells[child])))
-        return int(best if self._names is None else self._names[0][best])
+            raise BadValueError(f"position {shown(position)} is finished, so it has no best move")
+        return position_at(self._names, self._best(number))
 
-    def _number(self, position: int) -> int:
-        if self._names is None:
-            return whole("position", position, 0, len(self) - 1)
-        number = search.number_of(whole("position", position, 0, MAX_POSITION), *self._names)
-        if number < 0:
-            raise BadValueError(f"position {position} cannot be reached from the start")
-        return number
+    def line(self, position: Hashable) -> list[Any]:
+        """Follow best play by both sides, until the game ends or a position comes again.
+
+        Parameters
+        ----------
+        position : hashable
+            A position of the solved game.
+
+        Returns
+        -------
+        list
+            `position` first. The last is finished, or else is the first to appear a second time.
+
+        Raises
+        ------
+        ValueError, TypeError
+            If `position` is not one of the solved game.
+
+        Examples
+        --------
+        >>> solve_arrays([0, 1, 2, 2], [1, 2]).line(0), solve_arrays([0, 1, 2], [1, 0]).line(0)
+        ([0, 1, 2], [0, 1, 0])
+        """
+        numbers, seen = [self._number(position)], set()
+        while (last := numbers[-1]) not in seen and self._outcomes[last] == PLAYING:
+            seen.add(last)
+            numbers.append(self._best(last))
+        return [position_at(self._names, number) for number in numbers]
+
+    def counts(self) -> tuple[int, int, int]:
+        """Count the positions of each value, finished ones included.
+
+        Returns
+        -------
+        tuple of (int, int, int)
+            The wins, losses and draws, for the player to move.
+
+        Examples
+        --------
+        >>> solve_arrays([0, 1, 2, 2], [1, 2]).counts()
+        (1, 2, 0)
+        """
+        wins, decided = (int(np.count_nonzero(self._cells >= least)) for least in (WON, LOST))
+        return wins, decided - wins, len(self) - decided
+
+    def _best(self, number: int) -> int:
+        children: list[int] = self._indices[
+            self._indptr[number] : self._indptr[number + 1]
+        ].tolist()
+        return max(children, key=lambda child: appeal(int(self._cells[child])))
+
+    def _number(self, position: Hashable) -> int:
+        return number_of(self._names, len(self), position)
 
 
 def solved(
     indptr: Ints,
     indices: Words,
     outcomes: NDArray[np.int8],
-    names: tuple[Ints, Words] | None,
+    names: Names,
     on_progress: Progress,
 ) -> Solution:
     cells = np.empty(len(outcomes), np.uint32)

@@ -36,7 +36,7 @@ NAMED: dict[str, dict[str, Any]] = {
     "duel": {
         "objective": "duel",
         "features": ("turn_total", "score", "opponent"),
-        "units": 4,
+        "units": 8,
         "mutation": "adaptive",
         "population": 25,
         "generations": 2560,

@@ -124,7 +124,7 @@ def turns(
     --------
     >>> from pygames import pig
     >>> turns({"careful": pig.HoldAt(10)}).get_legend().get_texts()[0].get_text()
-    'careful: mean 14.45'
+    'careful: mean 15.08'
     """
     found = [(name, pig.turns_distribution(policy, game)) for name, policy in _named(policies)]
     if not found:

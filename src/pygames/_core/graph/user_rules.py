@@ -32,7 +32,7 @@ def _never_over(position: int) -> None:
     return None
 
 
-def _is_whole(kind: Any) -> bool:
+def is_whole(kind: Any) -> bool:
     return isinstance(kind, types.Integer | types.IntEnumMember)
 
 
@@ -43,27 +43,36 @@ def compile_rules(moves: object, outcome: object) -> Prepared[CompiledRules]:
     return prepared(_link, {MOVES: moves, OUTCOME: outcome or _never_over})
 
 
-def sample(positions: Ints, outcome: Any) -> Iterator[tuple[Role, tuple[int, ...]]]:
-    """Calls that the search made: at its ends, where overflow is likeliest, and at random."""
+def sampled(positions: Ints) -> list[int]:
+    """Those at the ends of the search, where overflow is likeliest, and some at random."""
     every = range(len(positions))
     ends = 0, int(positions.argmax()), int(positions.argmin()), every[-1]
     drawn = random.Random(0).sample(every, min(len(every), SAMPLED_POSITIONS))
-    for number in dict.fromkeys([*ends, *every[:16], *drawn]):
-        state = (int(positions[number]),)
-        yield OUTCOME, state
-        if outcome(*state) is None:
-            yield MOVES, state
+    return [int(positions[number]) for number in dict.fromkeys([*ends, *every[:16], *drawn])]
+
+
+def sample(positions: Ints, outcome: Any) -> Iterator[tuple[Role, tuple[int, ...]]]:
+    """Calls that the search made."""
+    for position in sampled(positions):
+        yield OUTCOME, (position,)
+        if outcome(position) is None:
+            yield MOVES, (position,)
+
+
+def yielded_type(function: Any) -> Any:
+    """Of the items of a generator, a list or an array; or else of the result itself."""
+    result = result_type(function)
+    return getattr(result, "yield_type", getattr(result, "dtype", result))
 
 
 def _link(moves: Any, outcome: Any) -> CompiledRules:
-    generator, verdict = result_type(moves), result_type(outcome)
-    yielded = getattr(generator, "yield_type", getattr(generator, "dtype", None))
-    if not _is_whole(yielded):
+    yielded, verdict = yielded_type(moves), result_type(outcome)
+    if not is_whole(yielded) or is_whole(result_type(moves)):
         raise BadTypeError(
-            f"moves must yield int64 positions, but it gives {yielded or generator}; "
+            f"moves must yield int64 positions, but it gives {yielded}; "
             "note that / makes a float, and so does mixing uint64 with an int"
         )
-    if not (_is_whole(getattr(verdict, "type", verdict)) or verdict == types.none):
+    if not (is_whole(getattr(verdict, "type", verdict)) or verdict == types.none):
         raise BadTypeError(f"outcome must return 1, 0, -1 or None, but it gives {verdict}")
 
     @numba.njit

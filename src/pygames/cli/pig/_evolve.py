@@ -156,7 +156,7 @@ def evolve(
     ] = None,
     units: Annotated[
         int | None,
-        typer.Option(metavar="N", help="It rolls when any unit does. Default: 1; duel: 4."),
+        typer.Option(metavar="N", help="It rolls when any unit does. Default: 1; duel: 8."),
     ] = None,
     initial: Annotated[
         list[str] | None,

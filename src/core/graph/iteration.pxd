@@ -1,0 +1,200 @@
+# The values of one component of a game of chance, by Gauss-Seidel sweeps, with a proven error.
+#
+#   value[p] = sum over rolls of chance * max over moves of (points + the next value, signed)
+#
+# Let no equation be off by as much as `unit` / 2, and let `gap` be what a move loses against the
+# best one. If some steps[p] >= 1/2 + sum over rolls of chance * max(steps[next] - gap / unit), then
+# values +- unit * steps are bounds that either player can enforce, and near-best play must end. So
+# steps, which is how long such play can last, is swept for too. This is the optimistic value
+# iteration of Hartmanns and Kaminski (2020), with the guess computed.
+
+from libc.math cimport INFINITY, fabs, fabsf
+from libc.stdint cimport int64_t, uint32_t
+
+from pygames._core.common.interrupts cimport count_work
+
+cdef extern from *:
+    """
+    /* Of one equation: 3 for a chance, 1 to add points, 1 to multiply, 2 for the sum, 1 spare. */
+    #define ROUNDING (8 * 0x1p-53)
+    """
+    const double ROUNDING
+
+cdef enum:
+    MOST_QUICK_SWEEPS = 40   # between two full ones
+    MOST_SETBACKS = 3
+    MOST_STEPS = 1 << 20     # beyond which single precision is too coarse for the proof
+
+
+cdef struct Sum:   # Kahan's, whose error does not grow with the number of rolls
+    double total, lost
+
+
+cdef inline void add(Sum* running, double term) noexcept nogil:
+    cdef double corrected = term - running.lost, total = running.total + corrected
+    running.lost, running.total = (total - running.total) - corrected, total
+
+
+cdef struct Link:   # a roll's best move, unless that leaves the component
+    uint32_t position
+    float chance    # negated if the turn passes
+
+
+cdef struct System:
+    # A move is twice a slot, plus 1 if the turn passes. The first slots are the positions. Past
+    # those, a roll's moves out of the component share one slot, which holds the best of them.
+    size_t size, slot_count, move_count
+    uint32_t* roll_starts   # (size + 1,)
+    uint32_t* move_starts   # (rolls + 1,)
+    double* chances         # (rolls,)
+    uint32_t* moves         # (move_count,)
+    double* points          # (move_count,) or NULL
+    double* values          # (slot_count,)
+    # For quick sweeps, which are in single precision so as to stay in the processor's cache:
+    Link* links             # (rolls,) as of the last full sweep
+    float* sources          # (size,)
+    float* sums             # (size + 1,) in the end, steps; the last is 0
+    double largest_given    # of the points, and of the values outside
+    double change           # that the last full sweep made, or would have
+    double unit             # of the error, once proven
+    int64_t sweeps, unchecked
+
+
+cdef inline double _outlook(const System* at, size_t move, bint has_points) noexcept nogil:
+    cdef double value = at.values[at.moves[move] >> 1] * (1 - 2 * <int>(at.moves[move] & 1))
+    return value + at.points[move] if has_points else value
+
+
+cdef inline double _sweep(System* system, bint has_points, bint in_place) noexcept nogil:
+    """Choose the best moves. Each change is made, or else left in `sources`; returns the most."""
+    cdef System at = system[0]  # a local copy, which stores cannot alias
+    cdef size_t position, roll, move
+    cdef uint32_t chosen, is_inside
+    cdef double best, value, change = 0, per_scale = 1 / at.largest_given
+    cdef Sum mean
+    for position in reversed(range(at.size)):
+        mean = Sum(0, 0)
+        for roll in range(at.roll_starts[position], at.roll_starts[position + 1]):
+            best, chosen = -INFINITY, 0
+            for move in range(at.move_starts[roll], at.move_starts[roll + 1]):
+                value = _outlook(&at, move, has_points)
+                chosen += (at.moves[move] - chosen) * (value > best)
+                best = max(value, best)
+            is_inside = chosen >> 1 < at.size
+            at.links[roll] = Link(
+                is_inside * (chosen >> 1),
+                at.chances[roll] * (<int>is_inside * (1 - 2 * <int>(chosen & 1))),
+            )
+            add(&mean, at.chances[roll] * best)
+        change = max(fabs(mean.total - at.values[position]), change)
+        at.sources[position], at.sums[position] = (mean.total - at.values[position]) * per_scale, 0
+        if in_place:
+            at.values[position] = mean.total
+    return change
+
+
+cdef inline float _quick_sweep(System* system) noexcept nogil:
+    """Of sums = sources + the mean of the sums linked to. It has no choices to mispredict."""
+    cdef System at = system[0]
+    cdef size_t position, roll
+    cdef float total, change = 0
+    for position in reversed(range(at.size)):
+        total = at.sources[position]
+        for roll in range(at.roll_starts[position], at.roll_starts[position + 1]):
+            total += at.links[roll].chance * at.sums[at.links[roll].position]
+        change, at.sums[position] = max(fabsf(total - at.sums[position]), change), total
+    return change
+
+
+cdef inline double _sweep_steps(System* system) noexcept nogil:
+    cdef System at = system[0]
+    cdef size_t position, roll, move, slot
+    cdef double best, longest, value, steps, change = 0, per_unit = 1 / at.unit
+    for position in reversed(range(at.size)):
+        steps = 1
+        for roll in range(at.roll_starts[position], at.roll_starts[position + 1]):
+            best = longest = -INFINITY
+            for move in range(at.move_starts[roll], at.move_starts[roll + 1]):
+                value = _outlook(&at, move, at.points != NULL)
+                best, slot = max(value, best), at.moves[move] >> 1
+                longest = max(value + at.unit * at.sums[min(slot, at.size)], longest)
+            steps += at.chances[roll] * (longest - best) * per_unit
+        if steps > MOST_STEPS:
+            return INFINITY
+        change, at.sums[position] = max(steps - at.sums[position], change), steps
+    return change
+
+
+cdef inline int _may_sweep(System* system) except -1 nogil:
+    count_work(&system.unchecked, 2 * system.move_count)
+    system.sweeps -= 1
+    return system.sweeps >= 0
+
+
+cdef inline int _correct(System* system, double wanted) except -1 nogil:
+    """A Newton step: towards the values of the moves last chosen, as near as they deserve."""
+    cdef size_t position
+    cdef double change = system.change / system.largest_given
+    cdef double enough = max(wanted / system.largest_given, change * min(change + 1e-4, 0.1) / 10)
+    for _ in range(MOST_QUICK_SWEEPS):
+        if not _may_sweep(system) or _quick_sweep(system) <= enough:
+            break
+    for position in range(system.size):
+        system.values[position] += system.sums[position] * system.largest_given
+    return 0
+
+
+cdef inline int _converge(System* system, double wanted) except -1 nogil:
+    """Until the change is down to `wanted`, or to rounding. Then sets `unit`."""
+    cdef double rounding, largest, least = INFINITY
+    cdef size_t position
+    cdef int setbacks = 0
+    cdef bint in_place
+    while _may_sweep(system):
+        in_place = setbacks >= MOST_SETBACKS  # Newton steps can circle, and plain sweeps cannot
+        if system.points:
+            system.change = _sweep(system, True, in_place)
+        else:
+            system.change = _sweep(system, False, in_place)
+        largest = system.largest_given
+        for position in range(system.size):
+            largest = max(fabs(system.values[position]), largest)
+        rounding = ROUNDING * (largest + (system.largest_given if system.points else 0))
+        if system.change <= max(wanted, rounding / 2):
+            system.unit = 2 * (system.change + rounding)
+            return True
+        setbacks, least = setbacks + (system.change >= least), min(system.change, least)
+        if not in_place:
+            _correct(system, max(wanted, rounding / 8))
+    return False
+
+
+cdef inline int _bound(System* system) except -1 nogil:
+    """Find the steps. A sweep that raises none by over 1/2, less its rounding, is the proof."""
+    cdef size_t position, roll
+    for position in range(system.size):
+        system.sources[position], system.sums[position] = 1, 0
+    system.sums[system.size] = 0
+    for roll in range(system.roll_starts[system.size]):
+        system.links[roll].chance = fabsf(system.links[roll].chance)
+    while _may_sweep(system) and _quick_sweep(system) > 0.3:
+        pass
+    while _may_sweep(system):
+        if _sweep_steps(system) <= 0.3:
+            return True
+    return False
+
+
+cdef inline int iterate(System* system, double aim, int64_t sweeps) except -1 nogil:
+    """Until the error is below `aim`, or as low as rounding allows. False if the sweeps run out."""
+    cdef double wanted = aim / 50, longest  # a first guess of 25 steps
+    cdef size_t position
+    system.sweeps, system.largest_given = sweeps, max(system.largest_given, 1e-280)
+    while _converge(system, wanted) and _bound(system):
+        longest = 0
+        for position in range(system.size):
+            longest = max(system.sums[position], longest)
+        if system.unit * longest <= aim or system.change > wanted or not system.change:
+            return True
+        wanted = min(aim / (4 * longest), system.change / 2)
+    return False

@@ -1,0 +1,17 @@
+from collections.abc import Callable, Hashable
+from typing import Any
+
+class Rules:
+    has_points: bool
+    def __init__(self, has_points: bool) -> None: ...
+
+class CompiledRules(Rules):
+    def __init__(
+        self, address: int, has_points: bool, explain: Callable[[int], object]
+    ) -> None: ...
+
+class PlainRules(Rules):
+    positions: list[Hashable]
+    numbers: dict[Hashable, int]
+    def __init__(self, start: Hashable, rolls: Any, moves: Any, outcome: Any) -> None: ...
+    def list_moves(self, position: Hashable) -> int: ...

@@ -1,0 +1,304 @@
+import math
+import pickle
+import re
+import runpy
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pygames import graph, pig
+from pygames.errors import InputError
+from pygames.graph import _chance_values, _direct
+from tests.graph import twins
+from tests.support import ROOT
+
+UR = runpy.run_path(str(ROOT / "examples" / "ur.py"))
+UR_RULES = UR["rolls"], UR["moves"], UR["outcome"]
+
+
+def solve_table(game, start=0, **options):
+    """Plain Python, from {position: payoff, or a list of (weight, moves)}."""
+    return graph.solve_chance(
+        start,
+        lambda position: [(roll, weight) for roll, (weight, _) in enumerate(game[position])],
+        lambda position, roll: game[position][roll][1],
+        lambda position: None if isinstance(game[position], list) else game[position],
+        compiled=False,
+        **options,
+    )
+
+
+@st.composite
+def games(draw):
+    """Each turn has a fair chance of moving towards the end, whatever is chosen."""
+    size, points = draw(st.integers(1, 9)), draw(st.sampled_from([st.just(0), st.integers(-3, 3)]))
+
+    def moves(targets):
+        return st.lists(st.tuples(targets, st.booleans(), points), min_size=1, max_size=3)
+
+    rolls = st.tuples(st.sampled_from([0, 0.5, 1, 2]), moves(st.integers(0, size)))
+    game = {size: draw(st.integers(-2, 2)), size + 1: draw(st.floats(-50, 50))}
+    for position in range(size):
+        onward = (4, draw(moves(st.integers(max(position + 1, size - 2), size + 1))))
+        game[position] = [*draw(st.lists(rolls, max_size=3)), onward]
+    return game
+
+
+def assert_solves(solution, game, tolerance):
+    values = twins.chance_values(game)
+    for position in solution:
+        error = abs(solution.value(position) - values[position])
+        assert error <= tolerance * max(1, abs(values[position]))
+        for roll, (weight, moves) in enumerate(game[position] if position < len(game) - 2 else ()):
+            if weight and tolerance < 1e-9:
+                chosen = solution.best_move(position, roll)
+                best = max(twins.worth(values, move) for move in moves if move[0] == chosen)
+                assert best > max(twins.worth(values, move) for move in moves) - 1e-7
+
+
+@given(games(), st.sampled_from([1e-10, 1e-4, 0.1]))
+def test_sweeps_match_the_plain_solver(game, tolerance):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_direct, "solve_directly", pytest.fail)
+        solution = solve_table(game, tolerance=tolerance)
+    assert_solves(solution, game, tolerance)
+    values = twins.chance_values(game)
+    errors = [abs(solution.value(position) - values[position]) for position in solution]
+    assert (errors <= solution._cells["error"] + 1e-13).all()
+
+
+@settings(max_examples=60)
+@given(games())
+def test_the_direct_solver_matches_the_plain_one(game):
+    """No sweep can prove this tolerance, and the direct solver's own proof is waived."""
+    solve_directly, batch = _direct.solve_directly, _chance_values.Batch
+
+    def unproven(*equations):
+        values, errors = solve_directly(*equations)
+        assert errors.max() < 1e-12
+        return values, np.zeros_like(errors)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_direct, "solve_directly", unproven)
+        patch.setattr(_chance_values, "Batch", lambda cells, _, *rest: batch(cells, 1e-17, *rest))
+        assert_solves(solve_table(game), game, 1e-12)
+
+
+def ruin(steps, turn=0):
+    game = {0: 0, steps: 1 - turn}
+    for purse in range(1, steps):
+        game[purse] = [(1, [(purse + change, True, turn)]) for change in (-1, 1)]
+    return game
+
+
+@pytest.mark.parametrize("steps", [1000, 5000])
+def test_a_fair_gamblers_ruin(steps):
+    chances, lengths = solve_table(ruin(steps), 1), solve_table(ruin(steps, turn=1), 1)
+    for purse in range(steps + 1):
+        assert chances.value(purse) == pytest.approx(purse / steps, abs=1e-10)
+        assert lengths.value(purse) == pytest.approx(purse * (steps - purse), rel=1e-10)
+
+
+def test_a_slow_game_with_choices_for_two():
+    """Either may move a token one step or two, by a fair coin; the edge has no room for two."""
+    game = {-300: -1, 300: 1}
+    for place in range(-299, 300):
+        stakes = [stake for stake in (1, 2) if abs(place) + stake <= 300]
+        game[place] = [(1, [((place, stake), True, 0) for stake in stakes])]
+        for stake in stakes:
+            game[place, stake] = [(1, [(-place - way * stake, False, 0)]) for way in (-1, 1)]
+    solution = solve_table(game)
+    assert [solution.value(place) for place in (-150, 0, 299)] == pytest.approx(
+        [-0.5, 0, 299 / 300], abs=1e-10
+    )
+
+
+def test_a_component_too_large_to_solve_directly_is_swept_or_refused(monkeypatch):
+    monkeypatch.setattr(_direct, "MAX_FILL", 0)
+    assert solve_table(ruin(60), 1).value(20) == pytest.approx(1 / 3, abs=1e-10)
+    with pytest.raises(InputError, match=r"did not settle at position 1: .* for too long"):
+        solve_table(ruin(1000), 1)
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        [(0, True, 1)],  # points without end
+        [(0, True, 1), (1, True, 0)],
+        [(0, True, 0), (1, True, 0)],  # to wait is as good as to finish
+        [(0, False, 0), (1, False, 0)],  # whoever finishes loses
+    ],
+)
+def test_endless_best_play_is_refused(moves):
+    with pytest.raises(InputError, match=r"did not settle at position 0: .* for ever"):
+        solve_table({0: [(1, moves)], 1: 5})
+
+
+def test_endless_play_that_is_not_best_or_has_no_way_out():
+    assert solve_table({0: [(1, [(0, True, -1e-7), (1, True, 0)])], 1: -5}).value(0) == -5
+    trap = {0: [(1, [(1, True, 0)]), (3, [(2, True, 0)])], 1: 8, 2: [(1, [(2, False, 0)])]}
+    assert solve_table(trap).value(0) == 2
+
+
+def test_a_tolerance_below_the_rounding_is_refused():
+    game = {0: [(1, [(1, True, 0)]), (2, [(2, True, 0)])], 1: 2e20 / 3, 2: -1e20 / 3, 3: 0}
+    game[1] = [(1, [(3, True, 1e20)]), (2, [(3, True, 0.5e20)])]
+    with pytest.raises(InputError, match="rounding may be"):
+        solve_table(game)
+
+
+def pig_rolls(position):
+    for face in range(1, 7 if position & 1 else 2):
+        yield face, 1
+
+
+def pig_moves(position, face):
+    """An odd position is about to roll, and an even one chooses."""
+    total, score, other = position >> 1 & 127, position >> 8 & 127, position >> 15
+    if not position & 1:
+        yield position | 1, True
+        if total:
+            yield other << 8 | (score + total) << 15, False
+    elif face == 1:
+        yield other << 8 | score << 15, False
+    else:
+        yield position - 1 + 2 * face, True
+
+
+def pig_outcome(position):
+    return 1 if (position >> 1 & 127) + (position >> 8 & 127) >= 100 else None
+
+
+def test_pig_agrees_with_its_own_solver():
+    ours, theirs = graph.solve_chance(0, pig_rolls, pig_moves, pig_outcome), pig.solve_duel()
+    for score, other, total in [(0, 0, 0), (41, 49, 27), (2, 99, 0), (99, 99, 0), (20, 70, 35)]:
+        chance = (1 + ours.value(total << 1 | score << 8 | other << 15)) / 2
+        assert chance == pytest.approx(theirs.win_probability(score, other, total), abs=1e-10)
+
+
+def test_the_same_bits_on_any_threads_and_in_plain_python():
+    start = UR["start"](2)
+    solutions = [
+        graph.solve_chance(start, *UR_RULES, **options)
+        for options in ({"threads": 1}, {"threads": 2}, {"threads": 5}, {"compiled": False})
+    ]
+    assert (1 + solutions[0].value(start)) / 2 == pytest.approx(0.518572907496, abs=1e-10)
+    assert len({tuple(map(solution.value, solution)) for solution in solutions[:3]}) == 1
+    assert list(solutions[0]) == list(solutions[3])
+    assert np.allclose(solutions[0]._cells["value"], solutions[3]._cells["value"], 0, 1e-10)
+    assert (len(solutions[0]), start in solutions[0], "x" in solutions[0]) == (12_990, True, False)
+
+
+def test_a_compiled_solution_pickles():
+    solution = graph.solve_chance(0, pig_rolls, pig_moves, pig_outcome)
+    copy = pickle.loads(pickle.dumps(solution))
+    assert (copy.value(0), copy.best_move(50, 1)) == (solution.value(0), 25 << 15)
+
+
+def test_an_error_on_the_solving_thread_reaches_the_caller():
+    def stays(position, roll):
+        yield position // 2, True, 1.0
+
+    with pytest.raises(InputError, match="did not settle at position 0"):
+        graph.solve_chance(2**40, UR["rolls"], stays, lambda position: None, threads=2)
+
+
+@pytest.mark.parametrize(
+    ("example", "figure"),
+    [
+        ("ur", 0.516201102238),
+        ("hog", 0.530664925),
+        ("snakes_and_ladders", 39.2251223082),
+        ("shut_the_box", 466473281 / 6530347008),
+    ],
+)
+def test_examples(example, figure, capsys, monkeypatch):
+    monkeypatch.setattr("sys.argv", [example])
+    runpy.run_path(str(ROOT / "examples" / f"{example}.py"), run_name="__main__")
+    printed = re.search(r"\d+\.\d+", capsys.readouterr().out)[0]
+    assert float(printed) == pytest.approx(figure, rel=1e-9)
+
+
+FAULT = np.zeros(1, int)
+
+
+def faulty_rolls(position):
+    weights = (1.0, -1.0, math.nan, math.inf, 0.0)
+    if position < 3 or FAULT[0] != 5:
+        yield 1, weights[FAULT[0] if position == 3 and FAULT[0] < 5 else 0]
+
+
+def faulty_moves(position, roll):
+    if position == 3 and FAULT[0] == 6:
+        raise KeyError("mine")
+    if position < 3 or FAULT[0] != 7:
+        yield position + roll, True, math.nan if position == 3 and FAULT[0] == 8 else 0.0
+
+
+def faulty_outcome(position):
+    return math.nan if position == 3 and FAULT[0] == 9 else None
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_faulty_rules_name_the_position(compiled):
+    messages = [
+        "max_positions=50",
+        *(rf"rolls\(3\) gives the roll 1 a weight of {weight}" for weight in (-1, "nan", "inf")),
+        *[r"rolls\(3\) yields no roll"] * 2,
+        "mine.*\n.*at position 3",
+        r"moves\(3, 1\) yields no move",
+        r"moves\(3, 1\) gives nan points",
+        r"outcome\(3\) must return",
+    ]
+    for FAULT[0], message in enumerate(messages):
+        with pytest.raises(KeyError if "mine" in message else InputError, match=message):
+            graph.solve_chance(
+                0, faulty_rolls, faulty_moves, faulty_outcome, max_positions=50, compiled=compiled
+            )
+
+
+@pytest.mark.parametrize(
+    ("rolls", "moves", "message"),
+    [
+        (lambda at: [1, 2], lambda at, roll: [], r"must yield \(roll, weight\)"),
+        (lambda at: None, lambda at, roll: [], "returns None"),
+        (lambda at: [(1, 1)], lambda at, roll: [(3, 4)], "True or False in second place"),
+        (lambda at: [(1, 1)], lambda at, roll: [([3], True)], "cannot be hashed"),
+        (lambda at: [(1, 1)], None, "moves must be a function"),
+    ],
+)
+def test_plain_rules_of_the_wrong_shape(rolls, moves, message):
+    with pytest.raises(TypeError, match=message):
+        graph.solve_chance((0, 0), rolls, moves, lambda at: None)
+
+
+def test_compiled_rules_that_differ_from_python_or_do_not_compile():
+    def halving(position):
+        yield 0, 1.0
+        yield 1, 1.0 + 2**-position
+
+    def moves(position, roll):
+        yield position + 1, True
+
+    def outcome(position):
+        return None if position < 4 else 1
+
+    with pytest.raises(InputError, match="in plain Python"):
+        graph.solve_chance(1, halving, moves, outcome)
+    with pytest.raises(TypeError, match="or pass compiled=False"):
+        graph.solve_chance(1, lambda position: {"heads": 1}.items(), moves, outcome)
+    with pytest.raises(InputError, match="leads to -1"):
+        graph.solve_chance(0, UR["rolls"], lambda at, roll: [(at - 1, True)], outcome)
+
+
+def test_questions_that_have_no_answer():
+    solution = solve_table({0: [(0, [(2, True, 0)]), (1, [(1, True, 0)])], 1: 1})
+    for ask, message in [
+        (lambda: solution.value(2), "cannot be reached"),
+        (lambda: solution.best_move(1, 0), "finished"),
+        (lambda: solution.best_move(0, 0), r"roll must be one of \[1\]"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            ask()
