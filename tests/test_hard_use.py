@@ -86,7 +86,7 @@ def good_calls():
         *((call, *DICE[:2]) for call in (dice.count_wins, dice.simulate, dice.bankroll)),
         (dice.odds, *DICE[:2], 10),
         *((call, DICE) for call in (dice.find_the_best_dice, dice.compute_strategy, dice.analyse)),
-        (dice.win_matrix, DICE),
+        *((call, DICE) for call in (dice.win_matrix, dice.highest, dice.orderings)),
         (dice.count_cycles, 2, [1, 2, 3]),
         (dice.find_cycles, 2, [1, 2, 3]),
         (dice.beat, DICE[0]),

@@ -1,52 +1,76 @@
-"""Whole games on the page, in a real browser."""
+"""Whole games on the page, in real browsers."""
 
 import os
 import random
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from pygames import chopsticks
 from pygames.chopsticks import Rules, Value
 
 pytestmark = pytest.mark.browser
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox", "firefox-esr"),
+}
+PHONE, ON_ITS_SIDE = (390, 720), (720, 390)
+# The computer waits for `reply`, so that no test races it.
+HELD_TIMERS = """
+    window.setTimeout = (act, delay, move) => { window.pending = () => act(move); };
+    window.clearTimeout = () => { window.pending = null; };"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
+@pytest.fixture(scope="module", params=PROGRAMS)
+def browser(request):
+    name = request.param
+    programs = (os.environ.get(name.upper(), name), *PROGRAMS[name])
+    path = next(filter(None, map(shutil.which, programs)), None)
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("the page tests need Chromium: put it on PATH, or name it in CHROMIUM")
+        give_up(f"these tests need {name}: put it on PATH, or name it in {name.upper()}")
+    channel = "moz-firefox" if name == "firefox" else None  # Mozilla's own build
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield getattr(playwright, name).launch(executable_path=path, channel=channel)
 
 
 @pytest.fixture
 def open_page(browser):
-    context = browser.new_context(
-        viewport={"width": 360, "height": 640}, has_touch=True, offline=True
-    )
-    problems = []
+    context, problems = browser.new_context(), []
 
-    def open_page(rules):
-        Path("game.html").write_text(chopsticks.page(rules), "utf-8")
+    def open_page(rules, start=None, size=PHONE, script=HELD_TIMERS):
+        Path("game.html").write_text(chopsticks.page(rules, start=start), "utf-8")
         page = context.new_page()
+        page.set_default_timeout(20_000)
+        page.set_viewport_size({"width": size[0], "height": size[1]})
         page.on("pageerror", lambda error: problems.append(error))
-        page.on(
-            "request", lambda request: request.url.endswith("game.html") or problems.append(request)
-        )
-        page.clock.install(time=0)
-        page.clock.pause_at(10)
+        page.on("request", lambda sent: sent.url.startswith("http") and problems.append(sent))
+        page.add_init_script(script)
         page.goto(Path("game.html").resolve().as_uri())
         return page
 
     yield open_page
     context.close()
     assert not problems
+
+
+def reply(page):
+    page.evaluate("window.pending?.()")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def boxes(page, selector):
+    return page.evaluate(
+        "s => [...document.querySelectorAll(s)].map(e => e.getBoundingClientRect().toJSON())",
+        selector,
+    )
 
 
 def hands(page, player):
@@ -62,20 +86,17 @@ def make(page, description):
     """Make a move that the library described."""
     kind, *words = description.replace(",", " ").split()
     numbers = [int(word) for word in words if word.isdigit()]
-    if kind == "tap":
-        player = "you" if "own" in words else "computer"
-        attacker = hands(page, "you").index(numbers[1])
-        target = max(
-            hand for hand, fingers in enumerate(hands(page, player)) if fingers == numbers[0]
-        )
-        page.locator("#you .hand").nth(attacker).dispatch_event("click")
-        page.locator(f"#{player} .hand").nth(target).dispatch_event("click")
+    if kind == "tap" and "own" not in words:
+        for player, fingers in (("you", numbers[1]), ("computer", numbers[0])):
+            hand = hands(page, player).index(fingers)
+            page.locator(f"#{player} .hand").nth(hand).dispatch_event("click")
     else:
         source = "{}, {} ".format(*numbers) if len(hands(page, "you")) > 2 else ""
-        name = "Swap" if kind == "swap" else "Split {}into {}, {}".format(source, *numbers[2:])
-        page.get_by_role(
-            "button", name=name + " {} and {}".format(*numbers) * (kind == "swap")
-        ).dispatch_event("click")
+        names = {"tap": "Tap own {} with {}", "swap": "Swap {} and {}"}
+        name = names.get(kind, "Split " + source + "into {2}, {3}").format(*numbers)
+        button(page, re.compile(name + r"\b")).dispatch_event("click")
+    if page.is_visible("#yes"):
+        page.dispatch_event("#yes", "click")
 
 
 def play_out(page, rules, choose):
@@ -86,7 +107,7 @@ def play_out(page, rules, choose):
         make(page, move.description)
         assert position(page) == move.position[::-1]
         if not page.text_content("#banner"):
-            page.clock.run_for(1000)
+            reply(page)
             best = solution._best(*solution._numbers(move.position))
             assert position(page) in [solution._move(action).position for action in best]
     return page.text_content("#banner")
@@ -96,10 +117,23 @@ def perfectly(solution, position):
     return solution.best_move(position, rng=0)
 
 
-def test_the_board_shows_on_load_and_fits_a_phone(open_page):
-    page = open_page(Rules(hands=4))
-    assert page.get_by_role("button", name="Your hand 4: 1 finger").is_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+@pytest.mark.parametrize(
+    ("rules", "size"),
+    [(Rules(hands=3), PHONE), (Rules(fingers=12), PHONE), (Rules(hands=4), ON_ITS_SIDE)],
+)
+def test_the_game_fits_the_screen_and_nothing_moves(open_page, rules, size):
+    page, solution, rng = open_page(rules, size=size), chopsticks.solve(rules), random.Random(1)
+    fixed = "#goal, .hand, .news, .controls > *"
+    first = boxes(page, fixed)
+    assert all(box["bottom"] <= size[1] and box["right"] <= size[0] for box in first)
+    button(page, "Hints").click()
+    for _ in range(5):
+        if moves := solution.moves(position(page)):
+            make(page, rng.choice([move for move in moves if not move.plies] or moves).description)
+            assert boxes(page, fixed) == first
+            reply(page)
+            assert boxes(page, fixed) == first
+            assert page.evaluate("(n => n.scrollHeight <= n.clientHeight)(banner.parentElement)")
 
 
 @pytest.mark.parametrize(
@@ -111,45 +145,157 @@ def test_careless_play_never_wins(open_page, rules):
         return rng.choice([move for move in moves if move.value != Value.WIN] or moves)
 
     rng, page = random.Random(1), open_page(rules)
-    assert play_out(page, rules, carelessly) != "You win!"
+    assert play_out(page, rules, carelessly).startswith(("The computer wins", "A draw"))
 
 
 def test_a_won_start_goes_to_whoever_has_it(open_page):
     rules = Rules(fingers=4, suicide=False, wrap_splits=False)
     page = open_page(rules)
-    assert play_out(page, rules, perfectly) == "You win!"
+    assert play_out(page, rules, perfectly) == "You win! The computer has no fingers left."
     page.get_by_label("Who starts").select_option("computer")
-    page.clock.run_for(1000)
-    assert play_out(page, rules, perfectly) == "The computer wins."
+    reply(page)
+    assert play_out(page, rules, perfectly) == "The computer wins. You have no fingers left."
 
 
 def test_perfect_play_repeats_to_a_draw(open_page):
     assert "draw" in play_out(open_page(Rules()), Rules(), perfectly)
 
 
-def test_touch_hints_and_undo(open_page):
+def test_hints_and_undo(open_page):
     page = open_page(Rules())
-    page.get_by_role("button", name="Hints").tap()
-    page.get_by_role("button", name="Your hand 1").tap()
-    page.get_by_role("button", name="Computer's hand 2: 1 finger, draws").tap()
+    button(page, "Hints").click()
+    button(page, "Your hand 1").click()
+    button(page, "Computer's hand 2: 1 finger, 1 + 1 = 2, draws").click()
     assert hands(page, "computer") == [1, 2]
-    page.get_by_role("button", name="Undo").tap()
-    page.clock.run_for(1000)  # the reply that was pending must not come
+    button(page, "Undo").dblclick()
+    reply(page)  # the reply that was pending must not come
     assert position(page) == ((1, 1), (1, 1))
 
 
 def test_the_keyboard_alone_is_enough(open_page):
-    page = open_page(Rules())
+    page = open_page(Rules(), script="")
+    page.focus("#goal a")
     for key in ("Tab", "Tab", "Tab", "Enter", "Shift+Tab", "Space"):
         page.keyboard.press(key)
-    assert hands(page, "computer") == [1, 2]
-    page.clock.run_for(1000)
-    assert "The computer" in page.get_by_role("status").text_content()
+    page.get_by_text("Your move").wait_for()
+    assert "You tapped its 1 with 1" in page.get_by_role("status").text_content()
     page.keyboard.press("u")
     assert position(page) == ((1, 1), (1, 1))
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(transfers=False), Rules(fingers=2, hands=4)])
-def test_the_page_states_its_own_rules(open_page, rules):
-    listed = open_page(rules).locator("#rules li").all_text_contents()
-    assert listed == rules.describe().splitlines()
+def test_a_game_in_progress_is_never_lost_without_a_word(open_page):
+    page = open_page(Rules())
+    page.get_by_label("Who starts").select_option("computer")
+    reply(page)
+    make(page, perfectly(chopsticks.solve(), position(page)).description)
+    reply(page)
+    before = position(page)
+
+    def leave_and_come_back():
+        page.goto("about:blank")
+        page.evaluate("history.back()")
+        page.get_by_text("pick one of your hands").wait_for()
+
+    for threat in (
+        lambda: page.keyboard.press("n"),
+        lambda: button(page, "New game").click(),
+        lambda: page.get_by_label("Who starts").select_option("you"),
+    ):
+        threat()
+        button(page, "Keep playing").click()
+        assert (position(page), page.input_value("#starter")) == (before, "computer")
+    for absence in (page.reload, leave_and_come_back):
+        absence()
+        assert (position(page), page.input_value("#starter")) == (before, "computer")
+    page.get_by_label("Who starts").select_option("you")
+    button(page, "Start again").click()
+    assert (position(page), page.input_value("#starter")) == (((1, 1), (1, 1)), "you")
+
+
+def test_without_storage_it_plays_and_asks_before_leaving(open_page):
+    refusing = "Storage.prototype.setItem = () => { throw new Error(); };"
+    page = open_page(Rules(), script=HELD_TIMERS + refusing)
+    asks = "!window.dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+    assert not page.evaluate(asks)
+    make(page, "tap 1 with 1")
+    assert page.evaluate(asks)
+
+
+def test_the_page_states_its_own_rules(open_page):
+    rules = Rules(hands=3, misere=True, suicide=False, wrap_splits=False, even_splits=True)
+    page = open_page(rules)
+    assert page.title() == "Chopsticks: misere rules, 3 hands, even splits"
+    assert "To win, be the one left with no fingers" in page.text_content("#goal")
+    assert page.locator("#rules li").all_text_contents() == rules.describe().splitlines()
+    assert "4 + 2 = 6, and 6 wraps round to 1" in page.text_content("#examples").replace(
+        "2 + 4", "4 + 2"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "tap", "banner"),
+    [
+        (
+            "misere",
+            "0104",
+            "4 with 1",
+            "The computer wins. The computer has no fingers left. Under",
+        ),
+        ("sudden-death", "0214", "4 with 2", ""),
+        ("sudden-death", "1114", "4 with 1", "You win! The computer has one finger left, which in"),
+    ],
+)
+def test_the_end_says_why(open_page, name, start, tap, banner):
+    page = open_page(Rules.named(name), start)
+    make(page, f"tap {tap}")
+    assert page.text_content("#banner")[: len(banner) or 1] == banner
+
+
+def test_a_move_can_be_understood_before_and_after(open_page):
+    page = open_page(Rules(), "2334")
+    button(page, "Hints").click()
+    button(page, "Split into 0, 0 5 wraps round to 0; loses at once").click()
+    button(page, "Keep playing").click()
+    button(page, "Your hand 2").click()
+    target = button(page, "Computer's hand 2")
+    assert re.search(r"4 \+ 3 = 7, so 2\n(draws|(wins|loses) in \d+ turns)", target.text_content())
+    target.click()
+    before = hands(page, "you") + hands(page, "computer")
+    reply(page)
+    assert "4 + 3 = 7, and 7 wraps round to 2" in page.text_content("#status")
+    after = hands(page, "you") + hands(page, "computer")
+    notes = page.locator(".moved .note").all_text_contents()
+    assert len(notes) == 2
+    assert all(
+        f"was {old}" in " ".join(notes)
+        for old, new in zip(before, after, strict=True)
+        if old != new
+    )
+
+
+def test_every_finger_is_drawn(open_page):
+    page = open_page(Rules(fingers=14), "5,13/0,7")
+    raised = [hand.locator("rect:not(.folded)").count() for hand in page.locator(".hand").all()]
+    assert raised == [0, 7, 5, 13]
+
+
+def test_picking_my_other_hand_never_plays_a_self_tap(open_page):
+    page = open_page(Rules(self_taps=True), "1211")
+    button(page, "Your hand 1").click()
+    button(page, "Your hand 2").click()
+    assert hands(page, "you") == [1, 2]
+    assert button(page, "Your hand 2").get_attribute("aria-pressed") == "true"
+    button(page, "Tap own 2 with 1").click()
+    assert hands(page, "you") == [1, 3]
+
+
+def test_accessibility(open_page, browser):
+    page = open_page(Rules(), "2334", script="")
+    button(page, "Hints").click()
+    make(page, "tap 4 with 3")
+    page.get_by_text("Your move").wait_for()
+    for scheme in ("light", "dark") if browser.browser_type.name == "chromium" else ():
+        page.emulate_media(color_scheme=scheme)
+        assert not Axe().run(page).response["violations"]
+    page.keyboard.press("n")
+    assert not Axe().run(page).response["violations"]

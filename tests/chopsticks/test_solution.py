@@ -41,6 +41,7 @@ def children_of(position, rules):
                 pair != [a, b]
                 and (rules.transfers if a and b else rules.divisions)
                 and (rules.suicide or all(pair))
+                and (pair[0] == pair[1] or not rules.even_splits)
                 and (rules.wrap_splits or max(shares) < rules.fingers)
             ):
                 yield opponent, changed(mover, {one: pair[0], two: pair[1]})
@@ -61,8 +62,8 @@ def any_rules(draw):
 
 
 @settings(max_examples=120)
-@given(any_rules())
-def test_random_rules_match_the_plain_solver(rules):
+@given(any_rules(), st.integers(0, 10**6))
+def test_random_rules_match_the_plain_solver(rules, pick):
     positions = list(
         product(combinations_with_replacement(range(rules.fingers), rules.hands), repeat=2)
     )
@@ -82,12 +83,12 @@ def test_random_rules_match_the_plain_solver(rules):
     assert len(solution) == len(positions)
     assert expected[solution.longest_win()] == max(pair for pair in expected.values() if pair[0])
 
-    reached, new = set(), {((1,) * rules.hands,) * 2}
+    reached, new = set(), {start := positions[pick % len(positions)]}
     while new:
         reached |= new
         new = {child for position in new for child in children[position]} - reached
     values = [expected[position][0] for position in reached]
-    assert solution.counts() == tuple(map(values.count, (1, -1, 0)))
+    assert solution.counts(start) == tuple(map(values.count, (1, -1, 0)))
 
 
 @pytest.mark.parametrize(
@@ -100,6 +101,13 @@ def test_random_rules_match_the_plain_solver(rules):
         (replace(STANDARD, rollover=False, self_taps=True), (134, 65, 0), 1, 23),
         (replace(STANDARD, rollover=False, sudden_death=True), (94, 56, 7), -1, 14),
         (replace(STANDARD, fingers=4), (45, 28, 11), 1, 11),
+        (replace(STANDARD, even_splits=True), (49, 28, 127), 0, None),
+        (
+            replace(STANDARD, rollover=False, even_splits=True, transfers=False),
+            (58, 26, 69),
+            0,
+            None,
+        ),
         (Rules(hands=3), (528, 240, 454), 0, None),
     ],
 )

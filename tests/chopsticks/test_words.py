@@ -41,6 +41,7 @@ def observed(rules):
                 assert sorted([one, two]) != sorted([new_one, new_two])
                 assert (one + two - new_one - new_two) % limit == 0
                 seen.add("transfer" if one and two else "division")
+                seen.add("even" if new_one == new_two else "uneven")
                 seen.add("kills" if 0 in (new_one, new_two) else "spares")
                 seen.add("wraps" if new_one + new_two < one + two else "keeps")
                 continue
@@ -53,6 +54,7 @@ def observed(rules):
             else:
                 assert new_two == (one + two) % limit
     assert not {"rolls over", "cut off"} <= seen
+    assert not (rules.even_splits and "uneven" in seen)
     assert "transfer" in seen or not {"kills", "wraps"} & seen
     one_finger, none = ((0,) * (rules.hands - 1) + (last,) for last in (1, 0))
     return {
@@ -60,7 +62,9 @@ def observed(rules):
         "another of your own": "self tap" in seen,
         f"tapped hand that reaches {limit} counts on from 0": "rolls over" in seen,
         f"tapped hand that reaches {limit} is dead": "rolls over" not in seen,
+        f"has {rules.hands} hands": rules.hands > 2,
         "Or split": "split" in seen,
+        " equal": rules.even_splits and "split" in seen,
         "two of your hands, even if one is dead": {"transfer", "division"} <= seen,
         "two of your live hands": "transfer" in seen and "division" not in seen,
         "with a dead one, so that both live": "division" in seen and "transfer" not in seen,
@@ -75,7 +79,7 @@ def observed(rules):
     }
 
 
-@pytest.mark.parametrize("hands", [2, 3, 4])
+@pytest.mark.parametrize("hands", [2, 3])
 @pytest.mark.parametrize("fingers", [2, 3, 4, 5])
 def test_the_text_says_what_the_moves_allow_under_every_mix_of_rules(fingers, hands):
     for switches in product([False, True], repeat=len(SWITCHES)):

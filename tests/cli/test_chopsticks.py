@@ -83,3 +83,15 @@ def test_page(run):
 )
 def test_bad_input_is_one_line(run, arguments, message):
     assert message in run("chopsticks", *arguments.split()).error
+
+
+def test_a_start_of_ones_own(run):
+    result = run("chopsticks", "solve", "--start", "0103", "--json").json
+    assert (result["value"], result["plies"]) == ("loss", 2)
+    assert (result["wins"], result["losses"], result["draws"]) == chopsticks.solve().counts("0103")
+    game = run("chopsticks", "play", "--start", "0103", stdin="1\n")
+    assert "You        0 ....   1 |..." in game.out
+    assert game.out.endswith("The computer wins.\n")
+    assert run("chopsticks", "page", "game.html", "--start", "0103").status == 0
+    assert '"start":[[0,1],[0,3]]' in Path("game.html").read_text("utf-8")
+    assert "from 0 to 2" in run("chopsticks", "solve", "--start", "0103", "--fingers", "3..5").error

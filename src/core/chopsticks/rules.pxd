@@ -12,7 +12,7 @@ cdef enum Kind:
 cdef struct Rules:
     int fingers, hands
     bint rollover, transfers, divisions, suicide, wrap_splits, swaps, self_taps
-    bint misere, sudden_death
+    bint misere, sudden_death, even_splits
     const int32_t* choices    # (hands, fingers): C(fingers + hand, hand + 1), for the colex rank
     const int32_t* numbers    # a side's number, by its colex rank
 
@@ -101,6 +101,8 @@ cdef inline int _pair_moves(
                 rest -= rules.fingers
                 if rest < share:
                     continue  # the same pair came from the smaller share
+            if rules.even_splits and share != rest:
+                continue
             if (share != low or rest != high) and (share or rules.suicide):
                 after = _changed(rules, side, one, share, two, rest)
                 moves[count] = Move(SPLIT, low, high, share, rest, after)

@@ -132,7 +132,7 @@ cdef class Board:
         self.rules = Rules(
             rules.fingers, rules.hands, rules.rollover, rules.transfers, rules.divisions,
             rules.suicide, rules.wrap_splits, rules.swaps, rules.self_taps, rules.misere,
-            rules.sudden_death, &choices[0, 0], &numbers[0],
+            rules.sudden_death, rules.even_splits, &choices[0, 0], &numbers[0],
         )
         self.sides, self.memory = sides, [choices, numbers]
         self.tabulate()
@@ -197,15 +197,17 @@ cdef class Board:
         cdef Source source = Source(&self.tables, cells.size, most, parents_of)
         propagate(source, &cells[0, 0], begin, on_progress)
 
-    def count_reachable(self, uint32_t start, const uint32_t[:, ::1] cells, on_progress):
-        """(wins, losses, draws) among the positions that follow from both sides being `start`."""
+    def count_reachable(
+        self, uint32_t mover, uint32_t opponent, const uint32_t[:, ::1] cells, on_progress
+    ):
+        """(wins, losses, draws) among the positions that follow from these sides."""
         cdef const Tables* tables = &self.tables
         cdef size_t size = tables.size, width = size * size // 64 + 1
         memory = []
         cdef uint64_t* seen = <uint64_t*>allocate_zeros(memory, width * sizeof(uint64_t))
         cdef uint64_t* waiting = <uint64_t*>allocate_zeros(memory, width * sizeof(uint64_t))
-        cdef Py_ssize_t position = start * size + start   # here mover * size + opponent
-        cdef uint32_t mover, opponent, hand, row, entry, cell
+        cdef Py_ssize_t position = mover * size + opponent
+        cdef uint32_t hand, row, entry, cell
         cdef int64_t wins = 0, losses = 0, visited = 0
         with nogil:
             reach(seen, waiting, position)

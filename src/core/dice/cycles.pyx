@@ -29,13 +29,14 @@ cdef class Graph:
     cdef const int16_t[:, ::1] dice
     cdef Py_ssize_t size, width, columns   # dice; words in a row; bits in a row
     cdef int16_t least_wins
+    cdef bint ties            # whether a value may be on two dice of a cycle
     cdef int16_t* below       # (values + 1, columns): how many of a die's faces are under a rank
     cdef uint64_t* beats      # (size, width)
     cdef list memory
 
-    def __init__(self, const int16_t[:, ::1] dice, int values):
+    def __init__(self, const int16_t[:, ::1] dice, int values, bint ties):
         cdef Py_ssize_t die, face, rank
-        self.dice, self.size = dice, dice.shape[0]
+        self.dice, self.size, self.ties = dice, dice.shape[0], ties
         self.width = (self.size + 63) // 64
         self.columns = 64 * self.width
         self.memory = []
@@ -81,6 +82,9 @@ cdef class Graph:
             else:
                 for other in range(64):
                     verdicts[other] = (wins[other] > losses[other]) & (wins[other] >= least)
+            if not self.ties:
+                for other in range(64):
+                    verdicts[other] &= wins[other] + losses[other] == sides * sides
             row[word] = packed(verdicts)
         if self.size % 64:
             row[self.width - 1] &= (1ULL << (self.size % 64)) - 1
@@ -148,16 +152,26 @@ cdef class Graph:
             search.found += 1
             return 0
         while die >= 0 and search.found < search.limit:
-            if has_bit(self.beats + die * self.width, beaten):
-                for later in range(place + 1, search.length):
-                    if search.path[later] == die:
-                        break
-                else:
-                    search.path[place] = die
-                    self.close(search, place - 1, die)
+            if has_bit(self.beats + die * self.width, beaten) and self.fits(search, place, die):
+                search.path[place] = die
+                self.close(search, place - 1, die)
             count_work(&search.unchecked, 10)
             die = next_bit(front, die + 1, self.width)
         return 0
+
+    cdef inline bint fits(self, Search* search, Py_ssize_t place, Py_ssize_t die) noexcept nogil:
+        """With the start, and the dice after this place."""
+        cdef Py_ssize_t later, other, face, columns = self.columns
+        cdef const int16_t* below
+        for later in range(place + 1, search.length + 1):
+            other = search.path[later % search.length]
+            if other == die:
+                return False
+            for face in range(0 if self.ties else self.dice.shape[1]):
+                below = self.below + self.dice[die, face] * columns + other
+                if below[0] != below[columns]:
+                    return False
+        return True
 
 
 cdef inline uint64_t packed(const uint8_t* flags) noexcept nogil:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Self, TypeAlias
 
 from pygames._checks import flag, items, one_of, shown, whole
-from pygames.errors import BadValueError
+from pygames.errors import BadValueError, InputError
 from pygames.graph._value import MAX_POSITIONS
 
 Side: TypeAlias = tuple[int, ...]
@@ -58,6 +58,8 @@ class Rules:
         The player who is out wins.
     sudden_death : bool, default False
         A player with one finger left is out too.
+    even_splits : bool, default False
+        A split must leave the two hands equal.
 
     Raises
     ------
@@ -82,6 +84,7 @@ class Rules:
     self_taps: bool = False
     misere: bool = False
     sudden_death: bool = False
+    even_splits: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fingers", whole("fingers", self.fingers, 2, 10**6))
@@ -178,6 +181,8 @@ class Rules:
         fate = f"counts on from 0, so exactly {limit} kills it" if can_pass else "is dead"
         own = ", or another of your own," if self.self_taps else ""
         lines = [
+            *[f"Each player has {self.hands} hands, of which a move uses one or two."]
+            * (self.hands > 2),
             f"Tap a live hand of your opponent{own} with one of yours, "
             "to add your hand's fingers to it.",
             f"A tapped hand that reaches {limit} {fate}.",
@@ -197,20 +202,29 @@ ORIGINAL_RULES = Rules()
 
 def _splits_in_words(rules: Rules) -> list[str]:
     # The smallest transfers are 1,1 into 0,0 by wrapping, 1,1 into 0,2, and 1,3 into 2,2.
-    least_fingers = (2 if rules.wrap_splits else 3) if rules.suicide else 4
+    may_kill = rules.suicide and (rules.wrap_splits or not rules.even_splits)
+    least_fingers = (2 if rules.wrap_splits else 3) if may_kill else 4
     transfers = rules.transfers and rules.fingers >= least_fingers
     divisions = rules.divisions and rules.fingers >= 3
     if not transfers:  # one hand's fingers are too few to wrap, and to keep them is no move
-        division = "Or split: share the fingers of a live hand with a dead one, so that both live."
-        return [division] if divisions else []
+        share = "share the fingers of a live hand" + " equally" * rules.even_splits
+        return [f"Or split: {share} with a dead one, so that both live."] if divisions else []
     source = "two of your hands, even if one is dead," if divisions else "two of your live hands"
+    pair = "a different pair" + " of equal hands" * rules.even_splits
     lines = [
-        f"Or split: share the fingers of {source} to make a different pair, "
-        f"which may {'' if rules.suicide else 'not '}leave a hand dead."
+        f"Or split: share the fingers of {source} to make {pair}, "
+        f"which may {'' if may_kill else 'not '}leave a hand dead."
     ]
     if rules.wrap_splits:
         lines.append(f"A share of {rules.fingers} or more counts on from 0.")
     return lines
+
+
+def starting_position(rules: Rules, start: PositionLike | None) -> Position:
+    try:
+        return rules.start if start is None else rules.position(start)
+    except InputError as error:
+        raise type(error)(f"start: {error}") from None
 
 
 def position_count(rules: Rules) -> int:

@@ -2,27 +2,26 @@
 
 import math
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cached_property
-from itertools import combinations_with_replacement
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from pygames._arrays import Words, frozen
 from pygames._checks import Progress, flag, instance, progress
-from pygames._core.chopsticks.solve import Board
 from pygames._memory import check_fits
 from pygames._random import Seed, draw_below
+from pygames._tables import ShownAsTable, Table
+from pygames.chopsticks._moves import Action, Move, Sides
 from pygames.chopsticks._rules import (
     ORIGINAL_RULES,
     Position,
     PositionLike,
     Rules,
-    Side,
     check_size,
     position_count,
     position_text,
+    starting_position,
 )
 from pygames.errors import BadValueError
 from pygames.graph._value import Value, appeal, plies_in, value_in
@@ -30,83 +29,8 @@ from pygames.graph._value import Value, appeal, plies_in, value_in
 BYTES_A_POSITION = 5
 
 
-class Kind(IntEnum):
-    """As in src/core/chopsticks/rules.pxd."""
-
-    TAP = 0
-    SELF_TAP = 1
-    SPLIT = 2
-    SWAP = 3
-
-
-class Action(NamedTuple):
-    """What two hands do, and the numbers of the sides afterwards, next mover first."""
-
-    kind: int
-    first: int
-    second: int
-    new_first: int
-    new_second: int
-    mover: int
-    opponent: int
-
-    def description(self) -> str:
-        if self.kind == Kind.SPLIT:
-            return f"split {self.first},{self.second} into {self.new_first},{self.new_second}"
-        if self.kind == Kind.SWAP:
-            return f"swap {self.first} and {self.second}"
-        target = "own " * (self.kind == Kind.SELF_TAP) + str(self.second)
-        return f"tap {target} with {self.first}, " + (
-            f"making {self.new_second}" if self.new_second else "killing it"
-        )
-
-
-@dataclass(frozen=True)
-class Move:
-    """A legal move, and where it leads under perfect play.
-
-    Attributes
-    ----------
-    position : tuple of two tuples of int
-        The position that it leaves, next mover first.
-    value : Value
-        The result for the player who makes the move.
-    plies : int or None
-        Half-moves to the end, this one included; None for a draw.
-    description : str
-        The move in words, such as "split 1,3 into 2,2".
-
-    Examples
-    --------
-    >>> solve().best_move("1104").description
-    'tap 4 with 1, killing it'
-    """
-
-    position: Position
-    value: Value
-    plies: int | None
-    description: str
-
-
-class Sides:
-    """Every side by rising total, and the kernel's tables of moves over them."""
-
-    def __init__(self, rules: Rules) -> None:
-        fingers, hands = range(rules.fingers), range(rules.hands)
-        self.hands: list[Side] = sorted(
-            combinations_with_replacement(fingers, rules.hands), key=sum
-        )
-        sides = np.array(self.hands, np.int32)
-        choices = np.array(
-            [[math.comb(up + hand, hand + 1) for up in fingers] for hand in hands], np.int32
-        )
-        numbers = np.empty(len(sides), np.int32)
-        numbers[choices[hands, sides].sum(axis=1)] = np.arange(len(sides))
-        self.board = Board(rules, sides, choices, numbers)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution:
+class Solution(ShownAsTable):
     """The value of each of ``len(solution)`` positions, reachable or not. `solve` makes it.
 
     Attributes
@@ -251,11 +175,15 @@ class Solution:
             raise BadValueError(f"position {text} is finished, so it has no best move")
         return self._move(best[draw_below(rng, len(best))])
 
-    def counts(self, *, on_progress: Progress | None = None) -> tuple[int, int, int]:
-        """Count the positions that can be reached from the start, finished ones too.
+    def counts(
+        self, start: PositionLike | None = None, *, on_progress: Progress | None = None
+    ) -> tuple[int, int, int]:
+        """Count the positions that can be reached from a start, finished ones too.
 
         Parameters
         ----------
+        start : str or pair of sequences of int, optional
+            A position, the mover's hands first. Default: one finger on every hand.
         on_progress : function(done, total), optional
             Called with the positions visited. `total` is None until the last call.
 
@@ -266,16 +194,18 @@ class Solution:
 
         Raises
         ------
-        TypeError
-            If `on_progress` cannot be called.
+        ValueError, TypeError
+            If `start` is not a position of these rules, or `on_progress` cannot be called.
 
         Examples
         --------
         >>> solve().counts()
         (87, 35, 100)
         """
-        start, _ = self._numbers(self.rules.start)
-        return self._sides.board.count_reachable(start, self._cells, progress(on_progress))
+        mover, opponent = self._numbers(starting_position(self.rules, start))
+        return self._sides.board.count_reachable(
+            mover, opponent, self._cells, progress(on_progress)
+        )
 
     def longest_win(self) -> Position:
         """Find a won position, reachable or not, whose win takes the most plies.
@@ -345,6 +275,11 @@ class Solution:
         }
         most = max(merits.values(), default=None)
         return [action for action, merit in merits.items() if merit == most]
+
+    def _as_table(self) -> Table:
+        moves = self.moves(self.rules.start, best_first=True)
+        rows = [(move.description, move.value.name.lower(), move.plies or "") for move in moves]
+        return Table(repr(self), ("first move", "result", "plies"), rows)
 
 
 def solve(rules: Rules = ORIGINAL_RULES, *, on_progress: Progress | None = None) -> Solution:

@@ -11,6 +11,7 @@ from pygames.dice._sets import SET_NAMES, named_set
 from pygames.dice._strategy import compute_strategy, find_the_best_dice
 from pygames.dice._sums import sum_chances
 from pygames.dice._throws import Odds, Simulation, bankroll, odds, simulate
+from pygames.dice._together import highest, orderings
 
 __all__ = [
     "SET_NAMES",
@@ -28,8 +29,10 @@ __all__ = [
     "count_wins",
     "find_cycles",
     "find_the_best_dice",
+    "highest",
     "named_set",
     "odds",
+    "orderings",
     "parse",
     "read",
     "simulate",

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pygames._arrays import Floats, frozen
 from pygames._checks import Progress, progress, whole
+from pygames._tables import ShownAsTable, Table
 from pygames.dice._die import DieLike, faces_of_all, listed_dice
 from pygames.dice._strategy import Strategy, Tournament, tournament
 from pygames.dice._sums import tournament_of_sums
@@ -22,7 +23,7 @@ DICE_A_ROUND = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
+class Analysis(ShownAsTable):
     """How to play a set of dice, as `analyse` finds it.
 
     A die is known by its index in the set. Every chance is that of the sum of its `copies`.
@@ -150,6 +151,17 @@ class Analysis:
         """
         win, loss = self.chance(die, other), self.chance(other, die)
         return odds_of(win, loss, whole("throws", throws, 0, MAX_ODDS_THROWS), on_progress)
+
+    def _as_table(self) -> Table:
+        def row(die: int) -> tuple[object, ...]:
+            reply = self.reply(die)
+            answer = ("nothing", "") if reply is None else (reply, self.chance(reply, die))
+            return die, *answer, f"{self.mix[die]:.1%}"
+
+        headings, size = ("die", "beaten by", "which wins", "blind pick"), len(self.mix)
+        return Table(
+            f"An edge of {float(self.edge):.6g} a throw", headings, map(row, range(size)), size
+        )
 
 
 def _cycles(beats: NDArray[np.bool_]) -> tuple[list[tuple[int, ...]], bool]:

@@ -1,29 +1,26 @@
 """The inverse problem: all the nontransitive sets that some faces allow."""
 
-import math
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations_with_replacement
-
-import numpy as np
 
 from pygames._checks import Progress, flag, items, progress, whole
-from pygames._core.dice import cycles as kernel
-from pygames._threads import run_slices, thread_count
-from pygames.dice._die import Die, Face, checked_face, count_wins
+from pygames._tables import ShownAsTable, Table
+from pygames._threads import thread_count
+from pygames.dice._cycle_spaces import Candidates, Deals, Ranks, Wanted
+from pygames.dice._die import Die, Face, checked_face, wins_and_losses
 from pygames.errors import BadValueError
 
-MAX_CANDIDATES = 60_000
 MAX_SIDES = 120
 MAX_VALUES = 1_000
 MAX_LENGTH = 12
 MAX_LIMIT = 100_000
-DICE_A_SLICE = 64
+COPIES_EXPECTED = 100  # of each pattern, at first
 
 
 @dataclass(frozen=True)
-class Cycle:
+class Cycle(ShownAsTable):
     """A nontransitive set, as `find_cycles` lists it.
 
     Attributes
@@ -42,46 +39,87 @@ class Cycle:
     dice: tuple[Die, ...]
     probability: Fraction
 
+    def _as_table(self) -> Table:
+        caption = f"Each beats the next, with a chance of at least {self.probability}"
+        return Table(caption, (), [die.faces for die in self.dice])
 
-class _Candidates:
-    """Every die with these sides and values, and the graph of who beats whom."""
 
-    def __init__(
-        self, sides: int, values: Iterable[Face], majority: bool, threads: int | None
-    ) -> None:
-        self.sides = whole("sides", sides, 1, MAX_SIDES)
-        self.values = sorted(
-            {checked_face("values", value) for value in items("values", values, MAX_VALUES)}
+def _space(
+    sides: int,
+    values: Iterable[Face],
+    length: int,
+    majority: bool,
+    total: Face | None,
+    ties: bool,
+    once: bool,
+    threads: int | None,
+) -> Candidates | Deals:
+    sides = whole("sides", sides, 1, MAX_SIDES)
+    given = [checked_face("values", value) for value in items("values", values, MAX_VALUES)]
+    wanted = Wanted(
+        sides,
+        sorted(set(given)),
+        length,
+        flag("majority", majority),
+        None if total is None else checked_face("total", total),
+        flag("ties", ties),
+        thread_count(threads),
+    )
+    if not flag("once", once):
+        return Candidates(wanted)
+    if len(given) > len(wanted.values):
+        raise BadValueError("with once, values must not repeat")
+    return Deals(wanted)
+
+
+def _weakest_link(cycle: tuple[Ranks, ...]) -> int:
+    return min(wins_and_losses(cycle[place - 1], die)[0] for place, die in enumerate(cycle))
+
+
+def _pattern(cycle: tuple[Ranks, ...]) -> object:
+    """Which faces beat which, the same from whichever die the cycle is begun."""
+    rows = [
+        tuple(
+            bisect_left(other, face) for other in cycle[place + 1 :] + cycle[:place] for face in die
         )
-        self.least_wins = self.sides**2 // 2 + 1 if flag("majority", majority) else 1
-        self.threads = thread_count(threads)
-        self.count = math.comb(len(self.values) + self.sides - 1, self.sides)
-        if self.count > MAX_CANDIDATES:
-            raise BadValueError(
-                f"{self.sides} sides and {len(self.values):,} values make {self.count:,} dice, "
-                f"past the limit of {MAX_CANDIDATES:,}"
-            )
-        ranks = np.array(
-            list(combinations_with_replacement(range(len(self.values)), self.sides)), np.int16
-        )
-        self.ranks = ranks[np.argsort(ranks.sum(axis=1), kind="stable")]
-        self.graph = kernel.Graph(self.ranks, len(self.values))
+        for place, die in enumerate(cycle)
+    ]
+    return min(tuple(rows[first:] + rows[:first]) for first in range(len(rows)))
 
-    def connect(self, least_wins: int, on_progress: Progress) -> None:
-        run_slices(
-            lambda first, stop: self.graph.connect(least_wins, first, stop),
-            self.count,
-            8 * DICE_A_SLICE,
-            self.threads,
-            on_progress,
-        )
 
-    def cycle(self, numbers: tuple[int, ...]) -> Cycle:
-        dice = [Die([self.values[rank] for rank in self.ranks[number]]) for number in numbers]
-        first = min(range(len(dice)), key=lambda place: dice[place].faces)
-        dice = dice[first:] + dice[:first]
-        weakest = min(count_wins(dice[place - 1], die)[0] for place, die in enumerate(dice))
-        return Cycle(tuple(dice), Fraction(weakest, self.sides**2))
+def _strongest(space: Candidates | Deals, limit: int, report: Progress) -> list[tuple[Ranks, ...]]:
+    """Best first. It bisects for the strength of link at which there stop being `limit` cycles."""
+    enough, too_few = space.least_wins - 1, space.wanted.sides**2 + 1
+    strong: list[tuple[Ranks, ...]] = []
+    fillers: list[tuple[Ranks, ...]] = []
+    rounds, most_rounds = 0, (too_few - enough).bit_length()
+    while too_few - enough > 1:
+        middle = (enough + too_few) // 2
+        if len(cycles := space.find(middle, limit)) == limit:
+            enough, fillers = middle, cycles
+        else:
+            too_few, strong = middle, cycles
+        report(rounds := rounds + 1, most_rounds)
+    report(most_rounds, most_rounds)
+    from_least = (
+        cycle[(first := cycle.index(min(cycle))) :] + cycle[:first]
+        for cycle in list(dict.fromkeys(strong + fillers))[:limit]
+    )
+    return sorted(from_least, key=lambda cycle: (-_weakest_link(cycle), cycle))
+
+
+def _one_of_each_pattern(
+    space: Candidates | Deals, limit: int, report: Progress
+) -> list[tuple[Ranks, ...]]:
+    for tried in sorted({min(COPIES_EXPECTED * limit, MAX_LIMIT), MAX_LIMIT}):
+        cycles, firsts = _strongest(space, tried, report), dict[object, tuple[Ranks, ...]]()
+        for cycle in cycles:
+            firsts.setdefault(_pattern(cycle), cycle)
+            if len(firsts) == limit:
+                break
+        if len(firsts) == limit or len(cycles) < tried:
+            break
+    return list(firsts.values())
 
 
 def count_cycles(
@@ -89,6 +127,9 @@ def count_cycles(
     values: Iterable[Face],
     *,
     majority: bool = False,
+    total: Face | None = None,
+    ties: bool = True,
+    once: bool = False,
     threads: int | None = None,
     on_progress: Progress | None = None,
 ) -> int:
@@ -99,10 +140,16 @@ def count_cycles(
     sides : int
         Sides on each die, from 1 to 120.
     values : iterable of numbers
-        The faces allowed, up to 1,000. Each may be used any number of times.
+        The faces allowed, up to 1,000. But for `once`, each may be used any number of times.
     majority : bool, default False
         Whether beating means winning more than half of all pairs of faces, rather than more
         than are lost.
+    total : number, optional
+        What the faces of every die must add up to.
+    ties : bool, default True
+        If False, no value is on two dice of a cycle.
+    once : bool, default False
+        Whether the dice of a cycle use each of `values` exactly once between them.
     threads : int, optional
         How many to use; by default, every usable core. The result does not depend on it.
     on_progress : callable, optional
@@ -118,6 +165,7 @@ def count_cycles(
     ------
     ValueError
         If an argument is out of range, or `sides` and `values` make over 60,000 different dice.
+        With `once`: if the values do not fill the dice, or can be shared in over 1e12 ways.
     TypeError
         If an argument, or a face, is of the wrong type.
 
@@ -126,17 +174,8 @@ def count_cycles(
     >>> count_cycles(6, range(1, 8), majority=True)
     9780
     """
-    report, dice = progress(on_progress), _Candidates(sides, values, majority, threads)
-    dice.connect(dice.least_wins, lambda done, total: report(done, 2 * dice.count))
-    counts: list[int] = []
-    run_slices(
-        lambda first, stop: counts.append(dice.graph.count_triples(first, stop)),
-        dice.count,
-        DICE_A_SLICE,
-        dice.threads,
-        lambda done, total: report(dice.count + done, 2 * dice.count),
-    )
-    return sum(counts)
+    report = progress(on_progress)
+    return _space(sides, values, 3, majority, total, ties, once, threads).count(report)
 
 
 def find_cycles(
@@ -145,7 +184,11 @@ def find_cycles(
     *,
     length: int = 3,
     majority: bool = False,
+    total: Face | None = None,
+    ties: bool = True,
+    once: bool = False,
     limit: int = 10,
+    distinct: bool = False,
     threads: int | None = None,
     on_progress: Progress | None = None,
 ) -> list[Cycle]:
@@ -156,14 +199,22 @@ def find_cycles(
     sides : int
         Sides on each die, from 1 to 120.
     values : iterable of numbers
-        The faces allowed, up to 1,000. Each may be used any number of times.
+        The faces allowed, up to 1,000. But for `once`, each may be used any number of times.
     length : int, default 3
         Dice in a cycle, from 3 to 12.
     majority : bool, default False
         Whether beating means winning more than half of all pairs of faces, rather than more
         than are lost.
+    total : number, optional
+        What the faces of every die must add up to.
+    ties : bool, default True
+        If False, no value is on two dice of a cycle.
+    once : bool, default False
+        Whether the dice of a cycle use each of `values` exactly once between them.
     limit : int, default 10
         The most cycles to list, from 1 to 100,000.
+    distinct : bool, default False
+        List only cycles that differ in which faces beat which, from among the strongest 100,000.
     threads : int, optional
         How many to use; by default, every usable core. The result does not depend on it.
     on_progress : callable, optional
@@ -180,6 +231,7 @@ def find_cycles(
     ------
     ValueError
         If an argument is out of range, or `sides` and `values` make over 60,000 different dice.
+        With `once`: if the values do not fill the dice, or can be shared in over 1e12 ways.
     TypeError
         If an argument, or a face, is of the wrong type.
 
@@ -189,23 +241,15 @@ def find_cycles(
     [(1, 1, 4, 4), (1, 3, 3, 3), (2, 2, 2, 4)]
     """
     length, limit = whole("length", length, 3, MAX_LENGTH), whole("limit", limit, 1, MAX_LIMIT)
-    report, dice = progress(on_progress), _Candidates(sides, values, majority, threads)
-    found = np.empty((limit, length), np.int32)
-
-    # Bisect for the strength of link at which there stop being `limit` cycles.
-    enough, too_few = dice.least_wins - 1, dice.sides**2 + 1
-    strong: list[tuple[int, ...]] = []
-    fillers: list[tuple[int, ...]] = []
-    rounds, most_rounds = 0, (too_few - enough).bit_length()
-    while too_few - enough > 1:
-        middle = (enough + too_few) // 2
-        dice.connect(middle, lambda done, total: None)
-        cycles = list(map(tuple, found[: dice.graph.find(found)].tolist()))
-        if len(cycles) == limit:
-            enough, fillers = middle, cycles
-        else:
-            too_few, strong = middle, cycles
-        report(rounds := rounds + 1, most_rounds)
-    report(most_rounds, most_rounds)
-    chosen = map(dice.cycle, list(dict.fromkeys(strong + fillers))[:limit])
-    return sorted(chosen, key=lambda cycle: (-cycle.probability, [die.faces for die in cycle.dice]))
+    report, search = (
+        progress(on_progress),
+        _one_of_each_pattern if flag("distinct", distinct) else _strongest,
+    )
+    space = _space(sides, values, length, majority, total, ties, once, threads)
+    return [
+        Cycle(
+            tuple(Die([space.wanted.values[rank] for rank in die]) for die in cycle),
+            Fraction(_weakest_link(cycle), space.wanted.sides**2),
+        )
+        for cycle in search(space, limit, report)
+    ]

@@ -2,6 +2,7 @@
 
 import numbers
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pygames._checks import is_number, items, shown
+from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadTypeError, BadValueError
 
 MAX_SIDES = 1_000_000
@@ -70,7 +72,7 @@ def faces_of_all(
 
 
 @dataclass(frozen=True, init=False)
-class Die:
+class Die(ShownAsTable):
     """A die with equally likely faces.
 
     It is an immutable sequence of its faces. Functions that take a die also take any sequence
@@ -121,6 +123,13 @@ class Die:
 
     def __getitem__(self, index: int) -> Face:
         return self.faces[index]
+
+    def _as_table(self) -> Table:
+        counts = Counter(self.faces)
+        rows = ((face, Fraction(count, len(self))) for face, count in counts.items())
+        return Table(
+            self.name or f"A die of {len(self):,} sides", ("face", "chance"), rows, len(counts)
+        )
 
 
 def count_wins(dice1: DieLike, dice2: DieLike) -> tuple[int, int]:

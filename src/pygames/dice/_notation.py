@@ -3,6 +3,8 @@
 import math
 import re
 from fractions import Fraction
+from itertools import product
+from operator import itemgetter
 
 from pygames._checks import shown
 from pygames.dice._die import MAX_DIGITS, MAX_SIDES, Die, Face
@@ -11,7 +13,12 @@ from pygames.errors import BadTypeError, BadValueError, InputError
 _NUMBER = re.compile(r"[+-]?(?:\d+/\d+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)", re.I)
 _RANGE = re.compile(r"([+-]?\d{1,30})\.\.([+-]?\d{1,30})")
 _DASHED = re.compile(r"[\d.]+(?: ?- ?[\d.]+)+")
-_ROLL = re.compile(r"(\d{0,9}) ?d(\d{1,9}|%|f|\{[^{}]*\})(?: ?([+-]) ?(\d{1,30}))?", re.I)
+_DICE = (
+    r"(?P<count>\d{0,9}) ?d(?P<kind>\d{1,9}|%|f|\{[^{}]*\})"
+    r"(?: ?(?P<rule>k[hl]?|d[hl])(?P<number>\d{0,9}))?"
+)
+_TERM = re.compile(rf" ?(?P<sign>[+-]?) ?(?:{_DICE}|(?P<constant>\d{{1,30}}))", re.I)
+MAX_ROLLED_DICE = 1_000
 # The colons of a code such as :smile: belong to the name.
 _NAMED = re.compile(r"((?:(?<!\S):[a-z]\w*:|[^:={]++)*)(?:[:=]|(?<=\w:))(.*)", re.S | re.I)
 _BRACKETS = ("[]", "()", "{}")
@@ -85,31 +92,60 @@ def _listed_faces(text: str, *, repeats: bool = False) -> list[Face]:
     return faces
 
 
-def _rolled_faces(count: int, kind: str, shift: int) -> list[Face]:
-    one: list[Face]
+def _one_die(kind: str) -> list[Face]:
     if kind.isdecimal():
         _check_sides(int(kind))
-        one = list(range(1, int(kind) + 1))
-    elif kind.startswith("{"):
-        one = _listed_faces(kind[1:-1], repeats=True)
-    else:
-        one = list(range(1, 101) if kind == "%" else (-1, 0, 1))
-    if not 1 <= count <= 1000:
-        raise BadValueError(f"the number of dice to add must be from 1 to 1,000, not {count}")
-    _check_sides(len(one) ** count)
-    if count > 1:
-        _check_denominators(one)
-    faces: list[Face] = [shift]
-    for _ in range(count):
-        faces = [total + face for total in faces for face in one]
+        return list(range(1, int(kind) + 1))
+    if kind.startswith("{"):
+        return _listed_faces(kind[1:-1], repeats=True)
+    return list(range(1, 101) if kind == "%" else (-1, 0, 1))
+
+
+def _kept(term: re.Match[str], count: int) -> slice:
+    """Of a throw's dice in rising order."""
+    rule, named = (term["rule"] or "").lower(), int(term["number"] or 1)
+    kept = count if not rule else named if rule[0] == "k" else count - named
+    if not 1 <= kept <= count:
+        raise BadValueError(f"{shown(term[0].strip())} must keep from 1 to {count} of its dice")
+    return slice(kept) if rule in ("kl", "dh") else slice(count - kept, None)
+
+
+def _terms(text: str) -> list[re.Match[str]] | None:
+    """Those of a sum with dice in it; None for any other text."""
+    terms: list[re.Match[str]] = []
+    while (place := terms[-1].end() if terms else 0) < len(text):
+        if not (term := _TERM.match(text, place)) or (terms and not term["sign"]):
+            return None
+        terms.append(term)
+    return terms if any(term["kind"] for term in terms) else None
+
+
+def _rolled_faces(terms: list[re.Match[str]]) -> list[Face]:
+    """The whole roll's size is checked before any of it is listed."""
+    pools, sides, dice = [], 1, 0
+    for term in filter(itemgetter("kind"), terms):
+        one, count = _one_die(term["kind"]), int(term["count"] or 1)
+        if not count or (dice := dice + count) > MAX_ROLLED_DICE:
+            raise BadValueError(
+                f"the number of dice to add must be from 1 to 1,000, not {count and dice}"
+            )
+        _check_sides(sides := sides * len(one) ** count)
+        pools.append((one, count, _kept(term, count), -1 if term["sign"] == "-" else 1))
+    if not sides:
+        return []
+    if dice > 1:
+        _check_denominators([face for one, *_ in pools for face in one])
+    faces: list[Face] = [sum(int(t["sign"] + t["constant"]) for t in terms if t["constant"])]
+    for one, count, kept, sign in pools:
+        totals = [sign * sum(sorted(throw)[kept]) for throw in product(one, repeat=count)]
+        faces = [before + total for before in faces for total in totals]
     return faces
 
 
 def parse_faces(text: str) -> list[Face]:
     text = " ".join(text.translate(_DASHES).split()).strip(_QUOTES).rstrip(",; ")
-    if roll := _ROLL.fullmatch(text):
-        count, kind, sign, shift = roll.groups()
-        faces = _rolled_faces(int(count or 1), kind, int(sign + shift) if sign else 0)
+    if terms := _terms(text):
+        faces = _rolled_faces(terms)
     else:
         faces = _listed_faces(text[1:-1] if text[:1] + text[-1:] in _BRACKETS else text)
     if not faces:
@@ -132,7 +168,8 @@ def parse(text: str) -> Die:
     text : str
         A list of faces (``1,1,6``, ``1 1 6``, ``[0.5, 1/3]``, ``1-2-2-3``), a range (``1..6``)
         or a roll (``d6``, ``2d6``, ``1d4-3``, ``dF``, ``d%``, or ``d{4:5,9}`` for five 4s and a
-        9), with an optional ``Name:`` in front.
+        9), with an optional ``Name:`` in front. Rolls may be added and subtracted (``2d6+d4``),
+        and may keep or drop their highest or lowest dice (``2d20kh1``, ``4d6dl1``).
 
     Returns
     -------

@@ -10,6 +10,7 @@ from pygames._arrays import Ints, frozen
 from pygames._checks import Progress, progress, whole
 from pygames._core.dice import throws as kernel
 from pygames._random import Seed, stream_seed
+from pygames._tables import ShownAsTable
 from pygames._threads import run_slices, thread_count
 from pygames.dice._die import DieLike, faces_of, wins_and_losses
 from pygames.errors import BadValueError
@@ -22,7 +23,7 @@ THROWS_A_SLICE = (10**6, 10**8)  # least and most
 
 
 @dataclass(frozen=True, eq=False)
-class Simulation:
+class Simulation(ShownAsTable):
     """How the first die fared in each game that `simulate` played.
 
     Attributes
@@ -50,7 +51,7 @@ class Simulation:
 
 
 @dataclass(frozen=True)
-class Odds:
+class Odds(ShownAsTable):
     """The first die's chances in one throw, and at the end of a game.
 
     Attributes

@@ -7,12 +7,13 @@ from typing import Any
 from numpy.typing import NDArray
 
 from pygames._checks import shown
+from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadValueError
 from pygames.graph._positions import Names, every_position, find, number_of, position_at
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ChanceSolution:
+class ChanceSolution(ShownAsTable):
     """The value of each of ``len(solution)`` positions, as `solve_chance` finds them.
 
     ``position in solution`` says whether one can be reached, and a loop goes over them all, the
@@ -113,3 +114,7 @@ class ChanceSolution:
             return float(sum(points)) + self.value(child) * (1 if same_player else -1)
 
         return max(self._game.moves(position, roll), key=worth)[0]
+
+    def _as_table(self) -> Table:
+        rows = ((position, self.value(position)) for position in self)
+        return Table(repr(self), ("position", "value"), rows, len(self))

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from pygames._arrays import Ints, Words
 from pygames._checks import Progress, progress, shown, whole
 from pygames._core.graph import solve as retrograde
+from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadTypeError, BadValueError
 from pygames.graph._positions import Names, every_position, find, number_of, position_at
 from pygames.graph._value import LOST, MAX_POSITIONS, WON, Value, appeal, plies_in, value_in
@@ -19,7 +20,7 @@ PLAYING = 2  # the outcome of a position that is not finished
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution:
+class Solution(ShownAsTable):
     """The value of each of ``len(solution)`` positions. `solve` and `solve_arrays` make it.
 
     ``position in solution`` says whether one can be reached, and a loop goes over them all, the
@@ -180,6 +181,12 @@ class Solution:
 
     def _number(self, position: Hashable) -> int:
         return number_of(self._names, len(self), position)
+
+    def _as_table(self) -> Table:
+        rows = (
+            (position, self.value(position).name.lower(), self.plies(position)) for position in self
+        )
+        return Table(repr(self), ("position", "for the mover", "plies"), rows, len(self))
 
 
 def solved(

@@ -10,6 +10,7 @@ from pygames._checks import PathLike, Progress, file_path, flag, instance, items
 from pygames._core.nim import learning as kernel
 from pygames._files import read_document, write_document
 from pygames._random import Seed, bit_generator, draw_fraction
+from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadValueError
 
 MAX_STICKS = 1_000_000
@@ -21,7 +22,7 @@ FILE_KIND = "pygames-nim-learner"
 FILE_VERSION = 1
 
 
-class Learner:
+class Learner(ShownAsTable):
     """A player of one pile that starts out knowing only the rules, and learns by Q-learning.
 
     Parameters
@@ -317,3 +318,8 @@ class Learner:
 
     def _last_stick(self) -> float:
         return -1.0 if self._misere else 1.0
+
+    def _as_table(self) -> Table:
+        rows = ((pile, *self.q[:pile, pile - 1].round(2)) for pile in range(1, self.sticks + 1))
+        headings = ("pile", *(f"take {take}" for take in range(1, self.max_take + 1)))
+        return Table(f"Q-values after {self.games:,} games", headings, rows, self.sticks)

@@ -8,6 +8,7 @@ from pygames._arrays import Floats, frozen
 from pygames._checks import Progress, instance, progress, whole
 from pygames._core.pig import duel as plain_duel
 from pygames._core.pig import optimal_duel, wipe_out_duel
+from pygames._tables import ShownAsTable
 from pygames.errors import BadValueError
 from pygames.pig._game import MAX_POINTS, STANDARD_GAME, Game
 from pygames.pig._policies import KernelPolicy, Policy, for_kernels
@@ -20,7 +21,7 @@ QUICK_STEPS = 15
 
 
 @dataclass(frozen=True)
-class DuelSolution:
+class DuelSolution(ShownAsTable):
     """Optimal play for two.
 
     Attributes

@@ -11,6 +11,7 @@ from pygames._arrays import Floats, frozen
 from pygames._checks import Progress, instance, progress
 from pygames._core.ga.population import Population
 from pygames._random import Seed, stream_seed
+from pygames._tables import ShownAsTable, Table
 from pygames._threads import thread_count
 from pygames.pig._cache import FitnessCache
 from pygames.pig._game import STANDARD_GAME, Game
@@ -27,7 +28,7 @@ SETUP_SECONDS = 2e-4
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class History(ShownAsTable):
     """The course of a run, with an entry for each generation that ran.
 
     Attributes
@@ -43,7 +44,7 @@ class History:
 
 
 @dataclass(frozen=True, eq=False)
-class Evolution:
+class Evolution(ShownAsTable):
     """The result of a run of the genetic algorithm.
 
     Attributes
@@ -74,6 +75,11 @@ class Evolution:
     history: History = field(repr=False)
     game: Game = field(default=STANDARD_GAME, repr=False)
     population: Floats = field(default_factory=lambda: np.empty((0, 0, 0)), repr=False)
+
+    def _as_table(self) -> Table:
+        rows = [("best", self.best.describe()), ("fitness", self.fitness)]
+        rows += [("evaluations", f"{self.evaluations:,}"), ("cache hits", f"{self.cache_hits:,}")]
+        return Table(f"Evolution of {len(self.history.best):,} generations", (), rows)
 
 
 def evolve(

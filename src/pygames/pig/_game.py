@@ -7,8 +7,9 @@ from itertools import accumulate
 
 from pygames._checks import items, one_of, real, shown, whole
 from pygames._random import Seed, draw_below, draw_fraction
+from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadValueError
-from pygames.pig._roll_table import WIPE_OUT, RollTable, roll_table
+from pygames.pig._roll_table import BUSTS, WIPE_OUT, WIPES_OUT, RollTable, roll_table
 
 MAX_TARGET = 10_000
 MAX_SIDES = 1_000
@@ -54,7 +55,7 @@ def _checked_frequencies(frequencies: object, faces: tuple[int, ...]) -> tuple[f
 
 
 @dataclass(frozen=True, init=False)
-class Game:
+class Game(ShownAsTable):
     """The rules of a game of Pig.
 
     A turn starts with a roll. A bust loses the turn total, a wipe-out the banked score too, and
@@ -176,6 +177,14 @@ class Game:
     @property
     def _table(self) -> RollTable:
         return roll_table(self.target, self.faces, self.frequencies)
+
+    def _as_table(self) -> Table:
+        rows, total = self._table.rows, sum(row.weight for row in self._table.rows)
+        effects = {BUSTS: "bust", WIPES_OUT: "wipe-out"}
+        chances = [
+            (effects.get(row.effect, row.points), f"{row.weight / total:.4%}") for row in rows
+        ]
+        return Table(f"Pig to {self.target}", ("roll", "chance"), chances)
 
 
 STANDARD_GAME = Game()

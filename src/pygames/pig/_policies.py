@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from pygames._arrays import Floats, frozen
 from pygames._checks import PathLike, file_path, shown, whole
 from pygames._files import read_document, write_document
+from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadTypeError, BadValueError
 from pygames.pig._game import (
     DEFAULT_FEATURES,
@@ -43,7 +44,7 @@ class KernelPolicy(NamedTuple):
     function: "Function | None" = None
 
 
-class Policy(ABC):
+class Policy(ShownAsTable, ABC):
     """Decides after each roll whether to roll again. The base of every policy here.
 
     It is not for subclassing: `Custom` makes a policy of your own rule.
@@ -124,6 +125,9 @@ class Policy(ABC):
 
     def _for_solitaire(self, game: Game) -> KernelPolicy:
         return self._for_kernels(game)
+
+    def _as_table(self) -> Table:
+        return Table(type(self).__name__, (), [[line] for line in self.describe().splitlines()])
 
 
 def checked_policy(policy: object, name: str = "policy") -> Policy:

@@ -8,6 +8,7 @@ from pygames._arrays import Floats, frozen
 from pygames._checks import Progress, instance, progress, whole
 from pygames._core.pig.match import Match
 from pygames._core.pig.regret import Reviewer
+from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadValueError
 from pygames.pig._duel import solve_duel
 from pygames.pig._game import STANDARD_GAME, Game
@@ -19,7 +20,7 @@ MAX_MISTAKES = 10**6
 
 
 @dataclass(frozen=True)
-class Mistake:
+class Mistake(ShownAsTable):
     """A decision in which a policy differs from optimal play.
 
     Attributes
@@ -44,7 +45,7 @@ class Mistake:
 
 
 @dataclass(frozen=True, eq=False)
-class Regret:
+class Regret(ShownAsTable):
     """A policy's disadvantage, by where it arises.
 
     Attributes
@@ -108,6 +109,20 @@ class Regret:
                 found = _costliest(found, count)
                 least = found[-1].cost
         return _costliest(found, count)
+
+    def _as_table(self) -> Table:
+        headings = "score", "opponent", "turn total", "it", "cost"
+        rows = [
+            (
+                m.score,
+                m.opponent,
+                m.turn_total,
+                "rolls" if m.rolls_again else "holds",
+                f"{m.cost:.5%}",
+            )
+            for m in self.worst(5)
+        ]
+        return Table(f"The costliest decisions, of {self.disadvantage:.4%} in all", headings, rows)
 
 
 def _costliest(mistakes: list[Mistake], count: int) -> list[Mistake]:

@@ -9,6 +9,7 @@ from pygames._arrays import Ints, frozen
 from pygames._checks import Progress, instance, progress, whole
 from pygames._core.pig.simulate import play
 from pygames._random import Seed, stream_seed
+from pygames._tables import ShownAsTable
 from pygames._threads import run_slices, thread_count
 from pygames.errors import BadValueError
 from pygames.pig._game import STANDARD_GAME, Game
@@ -21,7 +22,7 @@ TURNS_A_SLICE = 200_000
 
 
 @dataclass(frozen=True, eq=False)
-class Simulation:
+class Simulation(ShownAsTable):
     """Sampled games of solitaire.
 
     Attributes

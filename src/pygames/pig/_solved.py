@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pygames._arrays import Floats, frozen
 from pygames._checks import whole
 from pygames._core.pig import solitaire
+from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadValueError
 from pygames.pig._game import Game
 from pygames.pig._policies import KernelPolicy, Policy
@@ -16,7 +17,7 @@ FEWEST_TURNS = "fewest turns"
 
 
 @dataclass(frozen=True, eq=False)
-class Choices:
+class Choices(ShownAsTable):
     """A solved policy's turn, with an entry for each turn total short of the target.
 
     Attributes
@@ -31,6 +32,11 @@ class Choices:
     rolls_again: NDArray[np.bool_]
     rolling: Floats
     holding: Floats
+
+    def _as_table(self) -> Table:
+        choices = np.where(self.rolls_again, "roll", "hold")
+        rows = zip(range(len(choices)), choices, self.rolling, self.holding, strict=True)
+        return Table("Choices", ("turn total", "best", "rolling", "holding"), rows, len(choices))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,83 +2,124 @@
 
 const GAME = JSON.parse(document.getElementById("game").textContent);
 const [TAP, SELF_TAP, SPLIT] = [0, 1, 2];
+const PLAYERS = ["you", "computer"];
 const THINKING_MS = 700;
 const REPETITIONS = 3;
+const FINGERS_A_DRAWING = 5;
 const FOLDED_TOP = 52;
+const SAVED_AS = `chopsticks ${GAME.id}`;
 
 const element = (id) => document.getElementById(id);
+const copyOf = (id) => element(id).content.firstElementChild.cloneNode(true);
+const made = (tag, textContent, className = "") =>
+  Object.assign(document.createElement(tag), { textContent, className });
 const other = (player) => (player === "you" ? "computer" : "you");
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-// Each state is {position, turn, you, computer, news}; hands keep their places on the screen.
+// Each state is {position, turn, you, computer, news, notes}. Hands keep their places on the
+// screen, and `notes` marks those that the last move used.
 let states = [];
 let selected = null;
 let showHints = false;
+let isResumed = false;
+let isSaved = false;
 let thinking;
 
 const now = () => states[states.length - 1];
 
+// ---- Reading the table
+
 function movesFrom(position) {
-  return GAME.positions[position][2].map(
-    ([kind, first, second, newFirst, newSecond, next, best]) =>
-      ({ kind, first, second, newFirst, newSecond, next, best }),
-  );
+  return GAME.positions[position][2].map(([action, next, best]) => {
+    const [kind, first, second, newFirst, newSecond, brief, full] = GAME.actions[action];
+    return { kind, first, second, newFirst, newSecond, brief, full, next, best };
+  });
 }
 
 function ending() {
   const { position, turn } = now();
-  const [value, , moves] = GAME.positions[position];
-  if (moves.length === 0) {
-    return (value > 0) === (turn === "you") ? "You win!" : "The computer wins.";
+  const [value, , , reasons] = GAME.positions[position];
+  if (reasons) {
+    const verdict = (value > 0) === (turn === "you") ? "You win!" : "The computer wins.";
+    return `${verdict} ${reasons[PLAYERS.indexOf(turn)]}`;
   }
   const visits = states.filter((state) => state.position === position && state.turn === turn);
-  return visits.length >= REPETITIONS ? "A draw: the same position three times." : "";
+  return visits.length >= REPETITIONS ? "A draw: the same position came up three times." : "";
 }
 
 const yourTurn = () => now().turn === "you" && !ending();
 const yourMoves = () => (yourTurn() ? movesFrom(now().position) : []);
+const lastChoice = () => states.slice(0, -1).map((state) => state.turn).lastIndexOf("you");
+const inProgress = () => lastChoice() >= 0 && !ending();
 
-function tapOn(player, hand) {
-  if (selected === null || (player === "you" && hand === selected)) return undefined;
-  const kind = player === "you" ? SELF_TAP : TAP;
+function losesAtOnce(move) {
+  const [value, plies] = GAME.positions[move.next];
+  return value > 0 && plies === 0;
+}
+
+function tapOn(hand) {
   return yourMoves().find(
-    (move) => move.kind === kind && move.first === now().you[selected] && move.second === now()[player][hand],
+    (move) => move.kind === TAP && move.first === now().you[selected] && move.second === now().computer[hand],
   );
 }
 
+// ---- Words
+
 function hint(move) {
   const [value, plies] = GAME.positions[move.next];
-  const verdict = value === 0 ? "draws" : `${value < 0 ? "wins" : "loses"} in ${plies + 1}`;
+  const verdict = value === 0 ? "draws" : `${value < 0 ? "wins" : "loses"} in ${counted(plies + 1, "turn")}`;
   return move.best ? `${verdict} (best)` : verdict;
 }
 
-function describe(move, player) {
-  const { kind, first, second, newFirst, newSecond } = move;
-  const who = player === "you" ? "You" : "The computer";
-  if (kind === SPLIT) return `${who} split ${first}, ${second} into ${newFirst}, ${newSecond}.`;
-  if (kind !== TAP && kind !== SELF_TAP) return `${who} swapped ${first} and ${second}.`;
-  const whose = (player === "you") === (kind === SELF_TAP) ? "your" : "its";
-  const target = `${player === "you" && kind === TAP ? "the computer's" : whose} ${second}`;
-  return `${who} tapped ${target} with ${first}, ${newSecond ? `making ${newSecond}` : "killing it"}.`;
+function preview(move) {
+  const advice = losesAtOnce(move) ? "loses at once" : showHints ? hint(move) : "";
+  return [move.brief, advice].filter(Boolean).join("\n");
 }
+
+function ownMoveName({ kind, first, second, newFirst, newSecond }) {
+  if (kind === SELF_TAP) return `Tap own ${second} with ${first}`;
+  if (kind !== SPLIT) return `Swap ${first} and ${second}`;
+  return `Split ${now().you.length > 2 ? `${first}, ${second} ` : ""}into ${newFirst}, ${newSecond}`;
+}
+
+function describe({ kind, first, second, newFirst, newSecond, full }, player) {
+  const isYou = player === "you";
+  let deed = `swapped ${first} and ${second}`;
+  if (kind === SPLIT) deed = `split ${first}, ${second} into ${newFirst}, ${newSecond}`;
+  if (kind === TAP) deed = `tapped ${isYou ? "its" : "your"} ${second} with ${first}`;
+  if (kind === SELF_TAP) deed = `tapped ${isYou ? "your" : "its"} own ${second} with ${first}`;
+  return `${isYou ? "You" : "The computer"} ${deed}${full && `: ${full}`}.`;
+}
+
+function instruction() {
+  if (!yourTurn()) return "The computer is to move.";
+  if (selected !== null) return "Now pick one of its hands to tap.";
+  return `${isResumed ? "Your game goes on" : "Your move"}: pick one of your hands.`;
+}
+
+// ---- Playing
 
 function play(move, struckHand) {
   const before = now();
   const player = before.turn;
   const changed = move.kind === TAP ? other(player) : player;
-  const hands = [...before[changed]];
-  const second = struckHand ?? hands.lastIndexOf(move.second);
-  if (move.kind !== TAP) {
-    hands[hands.findIndex((fingers, hand) => fingers === move.first && hand !== second)] = move.newFirst;
-  }
-  hands[second] = move.newSecond;
-  states.push({ ...before, [changed]: hands, position: move.next, turn: other(player), news: describe(move, player) });
+  const second = struckHand ?? before[changed].lastIndexOf(move.second);
+  const isSource = (fingers, hand) => fingers === move.first && (move.kind === TAP || hand !== second);
+  const first = struckHand === undefined ? before[player].findIndex(isSource) : selected;
+  const after = { you: [...before.you], computer: [...before.computer], notes: { you: [], computer: [] } };
+  after[player][first] = move.newFirst;
+  after[changed][second] = move.newSecond;
+  after.notes[player][first] = move.kind <= SELF_TAP ? "tapped" : `was ${move.first}`;
+  after.notes[changed][second] = `was ${move.second}`;
+  states.push({ ...after, position: move.next, turn: other(player), news: describe(move, player) });
+  isResumed = false;
   proceed();
 }
 
 function proceed() {
   clearTimeout(thinking);
   selected = null;
+  save();
   render();
   if (now().turn === "computer" && !ending()) {
     const best = movesFrom(now().position).filter((move) => move.best);
@@ -86,12 +127,33 @@ function proceed() {
   }
 }
 
-function restart() {
-  states = [{ position: 0, turn: element("starter").value, you: GAME.start, computer: GAME.start, news: "" }];
+function ask(question, answer, act) {
+  element("question-text").textContent = question;
+  element("yes").textContent = answer;
+  element("yes").onclick = () => {
+    element("question").close();
+    act();
+  };
+  element("question").showModal();
+}
+
+function choose(move, struckHand) {
+  if (losesAtOnce(move)) ask("That move loses the game at once.", "Play it anyway", () => play(move, struckHand));
+  else play(move, struckHand);
+}
+
+function begin(starter) {
+  const [first, second] = GAME.start;
+  states = [{ position: 0, turn: starter, [starter]: first, [other(starter)]: second, news: "" }];
+  isResumed = false;
   proceed();
 }
 
-const lastChoice = () => states.slice(0, -1).map((state) => state.turn).lastIndexOf("you");
+function restart(starter = states[0].turn) {
+  render(); // which puts the menu back, until a new game has really begun
+  if (inProgress()) ask("Give up this game, and start a new one?", "Start again", () => begin(starter));
+  else begin(starter);
+}
 
 function undo() {
   if (lastChoice() < 0) return;
@@ -101,6 +163,7 @@ function undo() {
 
 function toggleHints() {
   showHints = !showHints;
+  save();
   render();
 }
 
@@ -110,89 +173,111 @@ function select(hand) {
 }
 
 function press(player, hand) {
-  const move = tapOn(player, hand);
-  if (move) play(move, hand);
-  else if (player === "you" && yourTurn() && now().you[hand]) select(hand === selected ? null : hand);
+  if (player === "computer") {
+    if (tapOn(hand)) choose(tapOn(hand), hand);
+  } else if (yourTurn() && now().you[hand]) select(hand === selected ? null : hand);
 }
 
-function drawFingers(button, count) {
-  const model = element("hand").content.querySelectorAll(".finger");
-  button.querySelectorAll(".finger").forEach((finger, index) => {
-    const [top, height] = ["y", "height"].map((name) => Number(model[index].getAttribute(name)));
-    const shownTop = index < count ? top : FOLDED_TOP;
-    finger.setAttribute("y", shownTop);
-    finger.setAttribute("height", top + height - shownTop);
+// ---- Keeping the game. A browser may refuse storage; leaving the page then asks first.
+
+function save() {
+  try {
+    localStorage.setItem(SAVED_AS, JSON.stringify({ states, showHints }));
+    isSaved = true;
+  } catch {
+    isSaved = false;
+  }
+}
+
+function resume() {
+  try {
+    ({ states, showHints } = JSON.parse(localStorage.getItem(SAVED_AS)));
+    isResumed = inProgress();
+    proceed();
+  } catch {
+    begin("you");
+  }
+}
+
+// ---- Drawing
+
+function drawing(count) {
+  const picture = copyOf("five");
+  picture.querySelectorAll(".finger").forEach((finger, index) => {
+    if (index < count) return;
+    const bottom = Number(finger.getAttribute("y")) + Number(finger.getAttribute("height"));
+    finger.setAttribute("y", FOLDED_TOP);
+    finger.setAttribute("height", bottom - FOLDED_TOP);
+    finger.classList.add("folded");
   });
-  button.querySelector(".thumb").setAttribute("transform", count > 4 ? "rotate(-25 26 98)" : "translate(2 14) scale(1 .88)");
+  const thumb = picture.querySelector(".thumb");
+  thumb.classList.toggle("folded", count < FINGERS_A_DRAWING);
+  thumb.setAttribute("transform", count < FINGERS_A_DRAWING ? "translate(2 14) scale(1 .88)" : "rotate(-25 26 98)");
+  return picture;
 }
 
 function renderHand(player, hand, button) {
   const fingers = now()[player][hand];
-  const tap = tapOn(player, hand);
+  const tap = player === "computer" && tapOn(hand);
   const canPick = player === "you" && yourTurn() && fingers > 0;
-  const taps = canPick ? yourMoves().filter((move) => move.kind <= SELF_TAP && move.first === fingers) : [];
-  let advice = "";
-  if (showHints) advice = tap ? hint(tap) : taps.some((move) => move.best) ? "best hand" : "";
+  const isBest = canPick && yourMoves().some((move) => move.kind === TAP && move.first === fingers && move.best);
+  const used = now().notes?.[player][hand] ?? "";
+  const note = tap ? preview(tap) : [used, showHints && isBest && "best hand"].filter(Boolean).join("\n");
 
-  drawFingers(button, fingers);
+  const fives = Array.from({ length: Math.ceil(fingers / FINGERS_A_DRAWING) || 1 });
+  button.querySelector(".drawing").replaceChildren(...fives.map((_, index) => drawing(fingers - FINGERS_A_DRAWING * index)));
   button.classList.toggle("dead", fingers === 0);
+  button.classList.toggle("moved", Boolean(used));
+  button.classList.toggle("struck", player === "computer" && used === "tapped");
   button.querySelector(".count").textContent = fingers;
-  button.querySelector(".hint").textContent = advice;
+  button.querySelector(".note").textContent = note;
+  button.querySelector(".note").classList.toggle("warning", Boolean(tap) && losesAtOnce(tap));
   button.setAttribute("aria-disabled", !(tap || canPick));
   if (player === "you") button.setAttribute("aria-pressed", hand === selected);
   const owner = player === "you" ? "Your" : "Computer's";
   const state = fingers ? counted(fingers, "finger") : "dead";
-  button.setAttribute("aria-label", `${owner} hand ${hand + 1}: ${state}${advice && `, ${advice}`}`);
+  button.setAttribute("aria-label", `${owner} hand ${hand + 1}: ${state}${note && `, ${note.replace("\n", ", ")}`}`);
 }
 
-function splitButton(move) {
-  const button = document.createElement("button");
-  const from = GAME.start.length > 2 ? `${move.first}, ${move.second} ` : "";
-  button.textContent = move.kind === SPLIT
-    ? `Split ${from}into ${move.newFirst}, ${move.newSecond}`
-    : `Swap ${move.first} and ${move.second}`;
-  if (showHints) {
-    button.append(Object.assign(document.createElement("span"), { className: "hint", textContent: ` ${hint(move)}` }));
-  }
-  button.onclick = () => play(move);
+function ownMoveButton(move) {
+  const button = made("button", ownMoveName(move));
+  const note = preview(move).replace("\n", "; ");
+  if (note) button.append(" ", made("span", note, losesAtOnce(move) ? "note warning" : "note"));
+  button.onclick = () => choose(move);
   return button;
 }
 
-function prompt() {
-  if (ending()) return "";
-  if (!yourTurn()) return "The computer is to move.";
-  return selected === null ? "Your move: pick one of your hands." : "Now pick a hand to tap.";
-}
-
 function render() {
-  for (const player of ["you", "computer"]) {
+  for (const player of PLAYERS) {
     [...element(player).children].forEach((button, hand) => renderHand(player, hand, button));
   }
-  // The split buttons are replaced, so the keyboard's focus needs somewhere to go.
-  if (element("splits").contains(document.activeElement)) element("you").firstElementChild.focus();
-  element("splits").replaceChildren(...yourMoves().filter((move) => move.kind >= SPLIT).map(splitButton));
+  // These buttons are replaced, so the keyboard's focus needs somewhere to go.
+  if (element("own-moves").contains(document.activeElement)) element("you").firstElementChild.focus();
+  element("own-moves").replaceChildren(...yourMoves().filter((move) => move.kind !== TAP).map(ownMoveButton));
   element("banner").textContent = ending();
-  element("status").textContent = `${now().news} ${prompt()}`.trim();
+  const told = states.slice(yourTurn() ? -2 : -1).map((state) => made("p", state.news));
+  element("status").replaceChildren(...told, made("p", ending() ? "" : instruction(), "prompt"));
   element("undo").setAttribute("aria-disabled", lastChoice() < 0);
   element("hints").setAttribute("aria-pressed", showHints);
+  element("starter").value = states[0].turn;
 }
 
-for (const player of ["you", "computer"]) {
-  GAME.start.forEach((_, hand) => {
-    const button = element("hand").content.firstElementChild.cloneNode(true);
-    button.onclick = () => press(player, hand);
-    element(player).append(button);
+for (const player of PLAYERS) {
+  GAME.start[0].forEach((_, hand) => {
+    element(player).append(Object.assign(copyOf("hand"), { onclick: () => press(player, hand) }));
   });
-}
-for (const rule of GAME.rules) {
-  element("rules").append(Object.assign(document.createElement("li"), { textContent: rule }));
 }
 element("undo").onclick = undo;
 element("hints").onclick = toggleHints;
-element("restart").onclick = restart;
-element("starter").onchange = restart;
+element("restart").onclick = () => restart();
+element("starter").onchange = (event) => restart(event.target.value);
+element("no").onclick = () => element("question").close();
 document.onkeydown = (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || element("question").open) return;
   ({ u: undo, h: toggleHints, n: restart, escape: () => select(null) })[event.key.toLowerCase()]?.();
 };
-restart();
+window.onpageshow = render; // after Back, a browser puts its own memory of the menu in it
+window.onbeforeunload = (event) => {
+  if (inProgress() && !isSaved) event.preventDefault();
+};
+resume();

@@ -28,7 +28,12 @@ SWITCH_HELP = {
     "self_taps": "A hand may tap its own side.",
     "misere": "The player who is out wins.",
     "sudden_death": "One finger left is out too.",
+    "even_splits": "A split must leave the two hands equal.",
 }
+Start = Annotated[
+    str | None,
+    typer.Option(metavar="POSITION", help="Begin here, mover first: 1123 or 1,1/12,30."),
+]
 
 
 def _option(name: str, kind: Any, default: object, **option: Any) -> inspect.Parameter:
@@ -81,6 +86,10 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return wrapper
+
+
+def first_position(rules: Rules, start: str | None) -> Position:
+    return rules.start if start is None else rules.position(start)
 
 
 def solved(rules: Rules) -> chopsticks.Solution:

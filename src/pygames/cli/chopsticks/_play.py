@@ -11,7 +11,7 @@ from pygames import chopsticks
 from pygames.chopsticks import Move, Rules, Solution, Value
 from pygames.cli._options import Json, Seed, writable
 from pygames.cli._terminal import ask, print_json, progress_bar
-from pygames.cli.chopsticks._arguments import Position, Side, solved, verdict
+from pygames.cli.chopsticks._arguments import Position, Side, Start, first_position, solved, verdict
 from pygames.errors import BadValueError
 from pygames.files import replacing
 
@@ -57,11 +57,12 @@ def play(
     rules: Rules,
     first: Annotated[Literal["you", "computer"], typer.Option(help="Who starts.")] = "you",
     hints: Annotated[bool, typer.Option("--hints", help="Show what each move is worth.")] = False,
+    start: Start = None,
     seed: Seed = None,
 ) -> None:
     """Play against the perfect bot."""
+    states: list[State] = [(first_position(rules, start), first == "you")]
     solution, rng = solved(rules), np.random.PCG64(seed)
-    states: list[State] = [(rules.start, first == "you")]
     print(rules.describe())
     print(f"Answer with a move's number, or hint, undo or quit. (Seed {seed}.)")
     while not (ending := _ending(solution, states)):
@@ -75,9 +76,8 @@ def play(
         _show(states[-1], rules)
         moves = solution.moves(position)
         for number, move in enumerate(moves, 1):
-            print(
-                f"{number:3}. {move.description}" + f"  ({verdict(move.value, move.plies)})" * hints
-            )
+            worth = verdict(move.value, move.plies) + " plies" * bool(move.plies)
+            print(f"{number:3}. {move.description}" + f"  ({worth})" * hints)
         choice = ask("Your move?", partial(_understand, moves))
         if isinstance(choice, Move):
             states.append((choice.position, False))
@@ -97,11 +97,12 @@ def page(
     out: Annotated[
         Path, typer.Argument(metavar="OUT.html", callback=writable, help="Where to write.")
     ],
+    start: Start = None,
     json: Json = False,
 ) -> None:
     """Write the game as one HTML file that works offline."""
     with progress_bar("Positions") as on_progress:
-        html = chopsticks.page(rules, on_progress=on_progress).encode()
+        html = chopsticks.page(rules, start=start, on_progress=on_progress).encode()
     with replacing(out) as file:
         file.write(html)
     if json:

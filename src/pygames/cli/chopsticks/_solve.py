@@ -8,7 +8,7 @@ import typer
 from pygames.chopsticks import Rules, Solution, Value
 from pygames.cli._options import Json
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.chopsticks._arguments import Position, solved, verdict
+from pygames.cli.chopsticks._arguments import Position, Start, first_position, solved, verdict
 
 
 def _text(position: Position) -> str:
@@ -22,13 +22,14 @@ def _line(solution: Solution, position: Position) -> list[Position]:
     return line
 
 
-def _summary(rules: Rules) -> dict[str, Any]:
-    solution, start = solved(rules), rules.start
+def _summary(rules: Rules, start: Position) -> dict[str, Any]:
+    solution = solved(rules)
     with progress_bar("Positions reached") as on_progress:
-        wins, losses, draws = solution.counts(on_progress=on_progress)
+        wins, losses, draws = solution.counts(start, on_progress=on_progress)
     line = _line(solution, solution.longest_win())
     return {
         "rules": asdict(rules),
+        "start": _text(start),
         "value": solution.value(start).name.lower(),
         "plies": solution.plies(start),
         "wins": wins,
@@ -44,10 +45,13 @@ def _start(summary: dict[str, Any]) -> str:
     return verdict(Value[summary["value"].upper()], summary["plies"])
 
 
-def solve(rules: Rules, finger_counts: range, json: Json = False) -> None:
+def solve(rules: Rules, finger_counts: range, start: Start = None, json: Json = False) -> None:
     """Say who wins with perfect play."""
+    first = first_position(rules, start)  # for the fewest fingers, so that it fits them all
     # The largest goes first, so that one past a limit is refused before any work.
-    summaries = [_summary(replace(rules, fingers=count)) for count in reversed(finger_counts)][::-1]
+    summaries = [
+        _summary(replace(rules, fingers=count), first) for count in reversed(finger_counts)
+    ][::-1]
     counts = ("wins", "losses", "draws")
     if json:
         print_json(**summaries[0] if len(summaries) == 1 else {"results": summaries})
@@ -68,6 +72,8 @@ def solve(rules: Rules, finger_counts: range, json: Json = False) -> None:
         (summary,) = summaries
         wins, losses, draws = (summary[name] for name in counts)
         print(rules.describe(), end="\n\n")
+        if start is not None:
+            print(f"From {summary['start']}, the first player's hands first:")
         if summary["plies"] is None:
             print("With perfect play the game is a draw.")
         else:

@@ -1,12 +1,12 @@
 """`pygames dice search`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from pygames import dice
 from pygames.cli._options import Json, Threads
-from pygames.cli._terminal import counted, print_json, print_table, progress_bar
+from pygames.cli._terminal import counted, print_json, print_table, progress_bar, shown
 from pygames.cli.dice._arguments import faces_text
 from pygames.errors import BadValueError
 
@@ -20,6 +20,16 @@ def search(
     majority: Annotated[
         bool, typer.Option("--majority", help="To beat is to win over half of all throws.")
     ] = False,
+    total: Annotated[
+        str | None, typer.Option(metavar="N", help="What every die's faces add up to.")
+    ] = None,
+    ties: Annotated[bool, typer.Option(help="Whether a value may be on two dice.")] = True,
+    once: Annotated[
+        bool, typer.Option("--once", help="The dice use each value once between them.")
+    ] = False,
+    near_copies: Annotated[
+        bool, typer.Option("--near-copies", help="List sets in which the same faces win, too.")
+    ] = False,
     count: Annotated[bool, typer.Option("--count", help="Count the triples instead.")] = False,
     limit: Annotated[int, typer.Option(metavar="N", help="How many cycles to list.")] = 10,
     threads: Threads = None,
@@ -29,10 +39,14 @@ def search(
     if count and length != 3:
         raise BadValueError(f"--count counts triples, so --length must be 3, not {length}")
     faces = dice.parse(values).faces
+    sums = [None] if total is None else dice.parse(total).faces
+    if len(sums) != 1:
+        raise BadValueError(f"--total must be one number, not {shown(str(total))}")
+    rules: dict[str, Any] = {"majority": majority, "total": sums[0], "ties": ties, "once": once}
     if count:
         with progress_bar("Counting") as on_progress:
             triples = dice.count_cycles(
-                sides, faces, majority=majority, threads=threads, on_progress=on_progress
+                sides, faces, **rules, threads=threads, on_progress=on_progress
             )
         if json:
             print_json(count=triples)
@@ -45,8 +59,9 @@ def search(
             sides,
             faces,
             length=length,
-            majority=majority,
+            **rules,
             limit=limit,
+            distinct=not near_copies,
             threads=threads,
             on_progress=on_progress,
         )

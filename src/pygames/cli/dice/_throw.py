@@ -1,167 +1,79 @@
-"""`pygames dice simulate` and `play`."""
+"""`pygames dice throw`."""
 
-from dataclasses import asdict
-from functools import partial
-from typing import Annotated
-
-import numpy as np
-import typer
+from fractions import Fraction
 
 from pygames import dice
-from pygames.cli._options import Json, Plot, Seed, Threads
-from pygames.cli._terminal import ask, confirm, counted, print_json, print_table, progress_bar
-from pygames.cli.dice._arguments import (
-    File,
-    Layout,
-    Set,
-    Sheet,
-    Throws,
-    Typed,
-    chosen_dice,
-    endings,
-    faces_text,
-    money,
-    named,
-    plain_name,
-    typed_die,
-)
+from pygames.cli._options import Json
+from pygames.cli._terminal import print_json, print_note, print_table, progress_bar
+from pygames.cli.dice._arguments import File, Layout, Set, Sheet, Typed, chosen_dice, faces_text
 from pygames.errors import BadValueError
 
-# The limits of `dice.odds` and `dice.bankroll`, which would refuse only once the games are played.
-MOST_THROWS = 10**9
-MOST_PLOTTED_THROWS = 10**8
+MOST_ORDERS_SHOWN = 24
 
 
-def _check_throws(throws: int, *, plotted: bool = False) -> None:
-    most = MOST_PLOTTED_THROWS if plotted else MOST_THROWS
-    if not 1 <= throws <= most:
-        option = "--throws with --plot" if plotted else "--throws"
-        raise BadValueError(f"{option} must be from 1 to {most:,}, not {throws}")
+def _cells(chance: Fraction) -> list[str]:
+    return [str(chance) if chance.denominator < 10**12 else "", f"{float(chance):.4%}"]
 
 
-def simulate(
-    typed: Annotated[
-        list[str], typer.Argument(metavar="DIE DIE", help="Yours, then the opponent's.")
-    ],
-    throws: Throws = 10_000,
-    games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 1,
-    seed: Seed = None,
-    threads: Threads = None,
-    plot: Plot = None,
-    json: Json = False,
-) -> None:
-    """Throw two dice against each other, and compare with the exact odds."""
-    dices = named(list(map(typed_die, typed)))
-    if len(dices) != 2:
-        raise BadValueError(f"simulate takes two dice, not {len(dices)}")
-    ours, theirs = dices
-    _check_throws(throws, plotted=plot is not None)
-    with progress_bar("Games") as on_progress:
-        result = dice.simulate(
-            ours, theirs, throws, games=games, rng=seed, threads=threads, on_progress=on_progress
-        )
-    with progress_bar("Odds") as on_progress:
-        odds = dice.odds(ours, theirs, throws, on_progress=on_progress)
-    totals = {
-        name: int(getattr(result, name).sum()) for name in ("wins", "losses", "ties", "profit")
-    }
-    profit = result.profit
-    ended = {
-        "ahead": int((profit > 0).sum()),
-        "level": int((profit == 0).sum()),
-        "behind": int((profit < 0).sum()),
-    }
-    if plot:
-        from pygames import plots
-        from pygames.cli._figures import drawing
-
-        with drawing(plot):
-            plots.bankroll(ours, theirs, throws, rng=seed)
-    if json:
-        print_json(
-            names=[die.name for die in dices],
-            dice=[die.faces for die in dices],
-            throws=throws,
-            games=games,
-            seed=seed,
-            **totals,
-            **ended,
-            odds={name: float(chance) for name, chance in asdict(odds).items()},
-        )
-        return
-
-    print(f"{ours.name} ({faces_text(ours)}) against {theirs.name} ({faces_text(theirs)})")
-    print(f"{counted(games, 'game')} of {counted(throws, 'throw')}, seed {seed}\n")
-    chances = {"wins": odds.win, "ties": odds.tie, "losses": odds.loss}
-    rows = [
-        [name, f"{totals[name] / games:,.{games > 1:d}f}", f"{float(chance * throws):,.1f}"]
-        for name, chance in chances.items()
-    ]
-    rows.append(
-        ["profit", money(totals["profit"] / games), money(float((odds.win - odds.loss) * throws))]
-    )
-    print_table([f"{ours.name}, a game", "thrown", "expected"], rows)
-    print(f"\nExact chances of finishing: {endings(odds)}.")
-    if games > 1:
-        print(
-            "These games finished: "
-            + ", ".join(f"{name} {count:,}" for name, count in ended.items())
-            + "."
-        )
+def _are_equal(chances: list[Fraction]) -> bool:
+    return min(chances) == max(chances) > 0
 
 
-def _picked(dices: list[dice.Die], taken: int | None, answer: str) -> int:
-    names, answer = [str(die.name) for die in dices], plain_name(answer)
-    numbers = [str(place) for place in range(1, len(dices) + 1)]
-    for labels, wanted in (
-        (names, answer),
-        ([name.casefold() for name in names], answer.casefold()),
-        (numbers, answer),
-    ):
-        if wanted in labels:
-            if labels.index(wanted) == taken:
-                raise BadValueError("I have that one; pick another.")
-            return labels.index(wanted)
-    raise BadValueError(f"Give a die's name, or its number from 1 to {len(dices)}.")
-
-
-def play(
+def throw(
     typed: Typed = None,
     file: File = None,
     famous: Set = None,
     layout: Layout = None,
     sheet: Sheet = None,
-    throws: Throws = 10_000,
-    seed: Seed = None,
+    json: Json = False,
 ) -> None:
-    """Play for dollars against the computer, which decides who picks first."""
+    """Throw all the dice together: which is highest, and whether that is fair."""
     dices = chosen_dice(typed, file, famous, layout, sheet)
-    _check_throws(throws)
-    strategy, rng, purse = dice.compute_strategy(dices), np.random.PCG64(seed), 0
-    print(
-        f"We each pick a die. In {counted(throws, 'throw')}, the higher face takes $1.\n"
-        f"(Seed {seed}.)\n"
-    )
-    rows = ([str(place), str(die.name), faces_text(die)] for place, die in enumerate(dices, 1))
-    print_table(["", "die", "faces"], rows, labels=3)
-    while True:
-        taken = strategy.get("first_dice")
-        print("\nAfter you." if taken is None else f"\nI pick first: {dices[taken].name}.")
-        yours = ask("Your die?", partial(_picked, dices, taken))
-        mine = dices[strategy[yours] if taken is None else taken]
-        if taken is None:
-            print(f"I take {mine.name}.")
-        game = dice.simulate(dices[yours], mine, throws, rng=rng)
-        profit = int(game.profit[0])
-        purse += profit
-        wins, losses, ties = game.wins[0], game.losses[0], game.ties[0]
-        print(f"You won {wins:,} throws, lost {losses:,} and tied {ties:,}.")
-        print(
-            f"You {'win' if profit > 0 else 'lose'} {money(abs(profit))}."
-            if profit
-            else "We are even.",
-            f"Your total: {money(purse)}.",
+    names, firsts = [str(die.name) for die in dices], list(dice.highest(dices))
+    try:
+        with progress_bar("Orders") as on_progress:
+            orders = dice.orderings(dices, on_progress=on_progress)
+    except BadValueError as refusal:
+        print_note(f"no orders: {refusal}")
+        orders = {}
+    tie, is_fair = Fraction(1 - sum(firsts)), _are_equal(firsts)
+    is_order_fair = _are_equal([*orders.values()]) if orders else None
+    if json:
+        print_json(
+            names=names,
+            dice=[die.faces for die in dices],
+            highest=list(map(float, firsts)),
+            exact_highest=list(map(str, firsts)),
+            tie=float(tie),
+            fair=is_fair,
+            fair_order=is_order_fair,
+            orderings=[
+                {"order": order, "chance": float(chance), "exact_chance": str(chance)}
+                for order, chance in orders.items()
+            ],
         )
-        print(f"Your chances were:\n  {endings(dice.odds(dices[yours], mine, throws))}.")
-        if not confirm("Another game?"):
-            return
+        return
+
+    rows = [
+        [name, faces_text(die), *_cells(chance)]
+        for name, die, chance in zip(names, dices, firsts, strict=True)
+    ]
+    print_table(
+        ["die", "faces", "highest alone", ""], [*rows, ["a tie", "", *_cells(tie)]], labels=2
+    )
+    verdict = "fair" if is_fair else "not fair"
+    print(f"\nFor choosing who goes first, this set is {verdict}", end="")
+    print(", if all throw again after a tie." if is_fair and tie else ".")
+    if is_order_fair:
+        print("Every strict order of the players is equally likely.")
+    elif orders:
+        print("The orders of the players are not equally likely.")
+        if len(orders) <= MOST_ORDERS_SHOWN:
+            print()
+            print_table(
+                ["order, highest first", "chance", ""],
+                (
+                    [" > ".join(names[die] for die in order), *_cells(chance)]
+                    for order, chance in sorted(orders.items(), key=lambda item: -item[1])
+                ),
+            )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pygames._arrays import Floats, Ints, frozen
 from pygames._checks import PathLike, file_path, whole
+from pygames._tables import ShownAsTable, Table
 from pygames.pig._settings import Settings
 from pygames.pig._sweeps import formats, store
 from pygames.pig._sweeps.cell import FIELDS, Cell
@@ -32,7 +33,7 @@ _ARRAY_TYPES = {"INTEGER": np.int64, "REAL": np.float64, "TEXT": object}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SweepResults:
+class SweepResults(ShownAsTable):
     """Every run in a results file, ordered by settings and then by seed.
 
     `sweep` and `load_sweep` make it. Its `len` is the number of runs.
@@ -160,6 +161,14 @@ class SweepResults:
     def _improvements(self, row: int) -> tuple[Ints, Floats]:
         curve = np.frombuffer(self._curves[row], CURVE)
         return curve["generation"].astype(np.int64), curve["best"]
+
+    def _as_table(self) -> Table:
+        ranking = self.ranking()
+        varied = [name for name in FIELDS if len(set(ranking[name].tolist())) > 1]
+        names = [*varied, "runs", "mean", "margin", "p_value"]
+        rows = zip(*(ranking[name].tolist() for name in names), strict=True)
+        caption = f"{len(self):,} runs{' from a damaged file' * bool(self.damage)}, best first"
+        return Table(caption, names, rows, len(ranking["runs"]))
 
 
 def _cell_columns(cells: Iterable[Cell]) -> dict[str, NDArray[Any]]:
