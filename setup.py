@@ -1,4 +1,4 @@
-"""Builds one extension per kernel, and the vector kernels a second time for AVX2."""
+"""Builds one extension per kernel, and the vector kernels again for AVX2 and AVX-512."""
 
 import os
 import shutil
@@ -11,12 +11,10 @@ from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/core")
 PACKAGE = "pygames._core"
-VECTOR_KERNELS = {
-    "chopsticks.solve",
-    "dice.cycles",
-    "dice.tables",
+# Those of pig.fast share vectors with each other, so they must all have the same lanes.
+AVX512_KERNELS = {
     "dice.throws",
-    "ga.population",
+    "pig.fast.band_scorer",
     "pig.fast.duel_scorer",
     "pig.fast.keyed",
     "pig.fast.turns_scorer",
@@ -24,13 +22,16 @@ VECTOR_KERNELS = {
     "pig.optimal_duel",
     "pig.wipe_out_duel",
 }
+AVX2_KERNELS = AVX512_KERNELS | {"chopsticks.solve", "dice.cycles", "dice.tables", "ga.population"}
 SHARED = f"{PACKAGE}.common.cython_runtime"  # Cython's own support code, compiled once for all
 CHECKED = os.environ.get("PYGAMES_CHECKED") == "1"
 BUILD = Path("build/checked" if CHECKED else "build")  # so that neither reuses the other's objects
 
 # A fused multiply-add rounds differently, and results must not depend on the processor.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
-AVX2_FLAGS = ["-mavx2", "-mbmi", "-mpopcnt"]
+AVX2_FLAGS = ["-mavx2", "-mbmi", "-mpopcnt", "-mfma"]
+AVX512_FLAGS = [*AVX2_FLAGS, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
+VECTOR_PATHS = {"avx2": (AVX2_KERNELS, AVX2_FLAGS), "avx512": (AVX512_KERNELS, AVX512_FLAGS)}
 SANITIZERS = ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 DIRECTIVES = {
     "language_level": 3,
@@ -48,7 +49,7 @@ def extension(name: str, sources: list[Path], flags: list[str]) -> Extension:
     return Extension(
         name,
         [source.as_posix() for source in sources],
-        include_dirs=[(CORE / "common").as_posix()],
+        include_dirs=[(CORE / room).as_posix() for room in ("common", "graph")],
         depends=[header.as_posix() for header in CORE.rglob("*.h")],
         extra_compile_args=flags + checks,
         extra_link_args=checks,
@@ -75,16 +76,19 @@ def portable_builds() -> list[Extension]:
     return built
 
 
-def avx2_build(portable: Extension) -> Extension:
+def vector_build(portable: Extension, path: str, flags: list[str]) -> Extension:
     """The same C, under another name so that it gets an object file of its own."""
     source = Path(portable.sources[0])
-    copy = shutil.copy2(source, source.with_stem(f"{source.stem}_avx2"))
-    return extension(portable.name.replace(PACKAGE, f"{PACKAGE}.avx2"), [copy], FLAGS + AVX2_FLAGS)
+    copy = shutil.copy2(source, source.with_stem(f"{source.stem}_{path}"))
+    built = extension(portable.name.replace(PACKAGE, f"{PACKAGE}.{path}"), [copy], [])
+    built.extra_compile_args = portable.extra_compile_args + flags
+    built.define_macros = portable.define_macros
+    return built
 
 
 class BuildExt(build_ext):
     def copy_extensions_to_source(self) -> None:
-        for module in self.extensions:  # the folders of the AVX2 builds hold no source
+        for module in self.extensions:  # the folders of the vector builds hold no source
             Path("src", *module.name.split(".")).parent.mkdir(parents=True, exist_ok=True)
         super().copy_extensions_to_source()
 
@@ -92,9 +96,10 @@ class BuildExt(build_ext):
 modules = portable_builds()
 if sysconfig.get_platform().endswith("x86_64"):
     modules += [
-        avx2_build(module)
+        vector_build(module, path, flags)
+        for path, (kernels, flags) in VECTOR_PATHS.items()
         for module in modules
-        if module.name.removeprefix(f"{PACKAGE}.") in VECTOR_KERNELS
+        if module.name.removeprefix(f"{PACKAGE}.") in kernels
     ]
 
 setup(

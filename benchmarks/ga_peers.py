@@ -1,6 +1,6 @@
 """The same search in other GA libraries, each given the compiled, exact baseline fitness.
 
-Each returns the best fitness found. All but one score a generation in one call, their fastest way.
+Each returns the best fitness found. Each scores a generation in one call, their fastest way.
 """
 
 import random
@@ -31,8 +31,7 @@ def shortfalls(peer, generations, population=128):
 
     with patch(f"{__name__}.score", watched):
         peer(0, generations=generations)
-    # PyGAD does not score again the one genome that it keeps from each generation.
-    is_whole = (population - 1) * generations <= len(seen) <= population * generations
+    is_whole = population * generations <= len(seen) <= population * (generations + 1)
     is_bred = np.median(seen[-population:]) < 14
     return [f"{len(seen):,} evaluations"] * (not is_whole) + ["no selection"] * (not is_bred)
 
@@ -65,55 +64,49 @@ def deap(seed, population=128, generations=100):
     return best
 
 
-def deap_tutorial(seed, population=128, generations=100):
-    """DEAP as most programs use it: `creator`, `eaSimple`, and a call for each genome."""
-    from deap import algorithms, base, creator, tools
-
-    if not hasattr(creator, "Genome"):
-        creator.create("Turns", base.Fitness, weights=(-1.0,))
-        creator.create("Genome", list, fitness=creator.Turns)
-    toolbox = base.Toolbox()
-    toolbox.register("evaluate", lambda genes: tuple(score([genes])))
-    toolbox.register("select", tools.selTournament, tournsize=3)
-    toolbox.register("mate", tools.cxBlend, alpha=0.5)
-    toolbox.register("mutate", tools.mutGaussian, mu=0, sigma=0.1, indpb=0.3)
-    random.seed(seed)
-    genomes = [creator.Genome(random.uniform(-1, 1) for _ in SPAN) for _ in range(population)]
-    best = tools.HallOfFame(1)
-    algorithms.eaSimple(genomes, toolbox, 1.0, 1.0, generations - 1, halloffame=best, verbose=False)
-    return best[0].fitness.values[0]
+def numpy_ga(seed, population=128, generations=100):
+    rng, kept, best = np.random.default_rng(seed), population // 8, np.inf
+    genes = rng.uniform(-1, 1, (population, 3))
+    for _ in range(generations):
+        turns = score(genes)
+        order = turns.argsort()[:kept]
+        best = min(best, turns[order[0]])
+        one, other = genes[order[rng.integers(kept, size=(2, population))]]
+        genes = one + rng.uniform(-0.5, 1.5, (population, 1)) * (other - one)
+        genes += rng.normal(0, 0.03, genes.shape)
+    return best
 
 
-def pygad(seed, population=128, generations=100):
-    import pygad
+def fcmaes(seed, population=128, generations=100):
+    """Its CMA-ES in C++, by ask and tell."""
+    from fcmaes.cmaescpp import ACMA_C
 
-    search = pygad.GA(
-        num_generations=generations - 1,
-        sol_per_pop=population,
-        num_parents_mating=population // 8,
-        num_genes=3,
-        fitness_func=lambda _search, genes, _indices: -score(genes),
-        fitness_batch_size=population,
-        init_range_low=-1,
-        init_range_high=1,
-        mutation_num_genes=1,
-        random_mutation_min_val=-0.2,
-        random_mutation_max_val=0.2,
-        random_seed=seed,
-        suppress_warnings=True,
+    search = ACMA_C(
+        3, x0=np.zeros(3), input_sigma=0.5, popsize=population, rg=np.random.default_rng(seed)
     )
-    search.run()
-    return -max(search.last_generation_fitness)
+    best = np.inf
+    for _ in range(generations):
+        turns = score(search.ask())
+        best = min(best, turns.min())
+        search.tell(turns)
+    return best
 
 
-def pymoo(seed, population=128, generations=100):
-    from pymoo.algorithms.soo.nonconvex.ga import GA
-    from pymoo.core.problem import Problem
-    from pymoo.optimize import minimize
+def pygmo(seed, population=128, generations=100):
+    """Its particle swarm, which is among the few of its methods that score a batch at once."""
+    import pygmo
 
-    class Pig(Problem):
-        def _evaluate(self, genes, out, *args, **kwargs):
-            out["F"] = score(genes)
+    class Pig:
+        def get_bounds(self):
+            return [-1] * 3, [1] * 3
 
-    algorithm = GA(pop_size=population, eliminate_duplicates=False)
-    return minimize(Pig(n_var=3, xl=-1, xu=1), algorithm, ("n_gen", generations), seed=seed).F[0]
+        def fitness(self, genes):
+            return score([genes])
+
+        def batch_fitness(self, genes):
+            return score(genes.reshape(-1, 3))
+
+    batches, swarm = pygmo.bfe(pygmo.member_bfe()), pygmo.pso_gen(generations - 1, seed=seed)
+    swarm.set_bfe(batches)
+    first = pygmo.population(Pig(), population, b=batches, seed=seed)
+    return pygmo.algorithm(swarm).evolve(first).champion_f[0]

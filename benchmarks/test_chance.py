@@ -106,7 +106,7 @@ def two_dice_pig(target):
     return game, (0, rolls, moves, outcome), prism
 
 
-@pytest.mark.parametrize("method", ["optimistic_value_iteration", "policy_iteration"])
+@pytest.mark.parametrize("method", ["OPTIMISTIC_VALUE_ITERATION", "POLICY_ITERATION"])
 def test_one_player_against_storm(race, sized, tmp_path, method):
     """Both sides build the model from its rules. Storm's policy iteration proves no bound."""
     stormpy = pytest.importorskip("stormpy")
@@ -115,8 +115,11 @@ def test_one_player_against_storm(race, sized, tmp_path, method):
     program = stormpy.parse_prism_program(str(path))
     (question,) = stormpy.parse_properties(f"Rmin=? [F s={game.target}]", program)
     environment = stormpy.Environment()
-    solver = environment.solver_environment.minmax_solver_environment
-    solver.method, solver.precision = getattr(stormpy.MinMaxMethod, method), stormpy.Rational(1e-10)
+    solver = environment.solver().min_max()
+    solver.method, solver.precision = (
+        getattr(stormpy.environments.MinMaxMethod, method),
+        stormpy.Rational(1e-10),
+    )
 
     def storm():
         model = stormpy.build_model(program, [question])
@@ -124,7 +127,7 @@ def test_one_player_against_storm(race, sized, tmp_path, method):
 
     ours, theirs = race(
         "solve_chance, two-dice Pig alone to 300",
-        f"Storm, {method.replace('_', ' ')}",
+        f"Storm, {method.replace('_', ' ').lower()}",
         lambda: -graph.solve_chance(*rules, threads=1).value(0),
         storm,
         rounds=3,

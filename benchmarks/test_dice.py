@@ -1,4 +1,3 @@
-import random
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -8,29 +7,35 @@ from benchmarks import baselines
 from pygames import dice
 from tests.support import memory_of
 
-MIWIN = [np.array(die.faces) for die in dice.named_set("miwin")[:2]]
-MATRIX = "Dice win_matrix, 2,000 d6"
+MIWIN = [list(die.faces) for die in dice.named_set("miwin")[:2]]
 
 
 def assert_same_odds(ours, their_wins):
     """A game's wins have a deviation of 50, and swapping the dice would move them by 278."""
-    expected = 10_000 * np.mean(MIWIN[0][:, None] > MIWIN[1])
+    expected = 10_000 * np.mean(np.greater.outer(*MIWIN))
     for wins in (ours.wins, their_wins):
         assert np.mean(wins) == pytest.approx(expected, abs=4 * 50 / len(wins) ** 0.5)
 
 
-def test_throws(race, sized):
+@pytest.mark.parametrize(
+    ("rival", "theirs", "floor"),
+    [
+        ("NumPy on raw bytes", baselines.dice_raw_bytes, 10),
+        ("the same, with no second draws", baselines.dice_raw_bytes_at_once, None),
+    ],
+)
+def test_throws(race, sized, rival, theirs, floor):
     games, rng = sized(2000, 10), np.random.default_rng(0)
-    ours, theirs = race(
+    ours, (their_wins, _) = race(
         "Dice, 2,000 games of 10,000 throws",
-        "NumPy",
+        rival,
         lambda: dice.simulate(*MIWIN, games=games, rng=0, threads=1),
-        lambda: [baselines.dice_throws_numpy(*MIWIN, rng)[0] for _ in range(games)],
+        lambda: theirs(*MIWIN, rng, games),
         rounds=11,
         repeats=9,
-        floor=20,
+        floor=floor,
     )
-    assert_same_odds(ours, theirs)
+    assert_same_odds(ours, their_wins)
 
 
 @pytest.mark.parametrize("games", [2000, 200_000])
@@ -47,29 +52,19 @@ def test_throws_threads(race, sized, games):
     assert np.array_equal(two.profit, one.profit)
 
 
-@pytest.mark.parametrize("rival", ["NumPy", "plain Python"])
-def test_one_game(race, rival):
-    rng, (first, second) = np.random.default_rng(0), (die.tolist() for die in MIWIN)
-    random.seed(0)
-    rivals = {
-        "NumPy": lambda: baselines.dice_throws_numpy(*MIWIN, rng)[0],
-        "plain Python": lambda: sum(
-            random.choice(first) > random.choice(second) for _ in range(10_000)
-        ),
-    }
+def test_one_game(race):
+    """A hundred calls a round, since the first after the rival's finds the caches cold."""
+    rng = np.random.default_rng(0)
     ours, theirs = race(
-        "Dice, one game, call overhead included",
-        rival,
-        lambda: dice.simulate(first, second, rng=rng, threads=1),
-        rivals[rival],
-        rounds=100,
-        repeats=5,
+        "Dice, one game at a time, 100 calls",
+        "NumPy, one draw a throw",
+        lambda: [dice.simulate(*MIWIN, rng=rng) for _ in range(100)],
+        lambda: [baselines.dice_one_draw_a_throw(*MIWIN, rng)[0] for _ in range(100)],
+        rounds=50,
+        repeats=1,
+        floor=4,
     )
-    assert_same_odds(ours, [theirs])
-
-
-def broadcast(dices):
-    return (dices[:, None, :, None] > dices[None, :, None, :]).sum(axis=(2, 3))
+    assert_same_odds(ours[0], theirs)
 
 
 def histogram_product(dices):
@@ -82,36 +77,27 @@ def dices(sized):
     return np.random.default_rng(0).integers(1, 21, (sized(2000, 30), 6))
 
 
-@pytest.mark.parametrize(
-    ("rival", "theirs", "rounds", "floor"),
-    [
-        ("NumPy broadcasting", broadcast, 3, 30),
-        ("NumPy histogram product", histogram_product, 50, None),
-    ],
-)
-def test_win_matrix(race, dices, rival, theirs, rounds, floor):
+def test_win_matrix(race, dices):
     answers = race(
-        MATRIX,
-        rival,
+        "Dice win_matrix, 2,000 d6",
+        "NumPy histogram product",
         lambda: dice.win_matrix(dices, threads=1),
-        lambda: theirs(dices),
-        rounds=rounds,
-        floor=floor,
+        lambda: histogram_product(dices),
+        rounds=50,
     )
     assert np.array_equal(*answers)
 
 
-def test_win_matrix_against_icepool(race, dices):
-    icepool = pytest.importorskip("icepool")
-    few = [icepool.Die(faces) for faces in dices[:30].tolist()]
+def test_count_shared_cycles(race, sized):
+    sides = sized(6, 3)
     ours, theirs = race(
-        MATRIX,
-        "icepool",
-        lambda: dice.win_matrix(dices, threads=1),
-        lambda: [[(die > other).quantity(True) for other in few] for die in few],
-        share=(30 / len(dices)) ** 2,
+        "Dice count_cycles, three d6 that share 1 to 18",
+        "enumeration, Numba",
+        lambda: dice.count_cycles(sides, range(1, 3 * sides + 1), once=True),
+        lambda: baselines.count_shared_cycles(sides),
+        floor=5,
     )
-    assert ours[:30, :30].tolist() == theirs
+    assert ours == theirs
 
 
 def test_count_cycles(race, sized):

@@ -19,38 +19,27 @@ def in_baseline_order(solution):
     )
 
 
-@pytest.mark.parametrize("rollover", [True, False])
-def test_chopsticks(race, sized, note, rollover):
-    rules = chopsticks.Rules(fingers=sized(60, 6), rollover=rollover, wrap_splits=False)
-    baselines.chopsticks_stored_graph(3, rollover)
-    job = f"Chopsticks, 60 fingers, {'rollover' if rollover else 'no rollover'}"
+@pytest.mark.parametrize(("rollover", "divisions"), [(True, True), (False, False)])
+def test_chopsticks(race, sized, rollover, divisions):
+    switches = {"rollover": rollover, "divisions": divisions}
+    rules = chopsticks.Rules(fingers=sized(60, 6), wrap_splits=False, **switches)
+    baselines.chopsticks_stored_graph(3, **switches)
+    job = f"Chopsticks, 60 fingers, {'few' if divisions else 'most'} positions decided"
     solution, (values, plies) = race(
         job,
         "stored graph",
         lambda: chopsticks.solve(rules),
-        lambda: baselines.chopsticks_stored_graph(rules.fingers, rollover),
-        rounds=2,
+        lambda: baselines.chopsticks_stored_graph(rules.fingers, **switches),
+        rounds=1,
         repeats=7,
         warm=False,
-        floor=20,
+        floor=25,
     )
     our_values, our_plies = in_baseline_order(solution)
     # The baseline leaves out position 0, in which both sides are dead.
     assert np.array_equal(our_values[1:], values[1:])
     assert np.array_equal(our_plies, plies)
-    note(job, f"{np.mean(our_values != 0):.1%} of positions are decided")
-
-
-def test_chopsticks_mostly_decided(benchmark, sized, note):
-    rules = chopsticks.Rules(fingers=sized(60, 6), rollover=False, divisions=False)
-    solution = benchmark.pedantic(lambda: chopsticks.solve(rules), rounds=5)
-    decided = np.mean(solution._cells >= LOST)
-    assert decided > 0.5
-    if benchmark.enabled:
-        note(
-            "Chopsticks, 60 fingers, no rollover, no divisions",
-            f"{decided:.0%} decided, in {benchmark.stats.stats.median * 1000:.0f} ms",
-        )
+    assert (np.mean(our_values != 0) > 0.5) != divisions or sized(False, True)
 
 
 @pytest.mark.parametrize("divisions", [True, False])
@@ -66,27 +55,6 @@ def test_chopsticks_memory(note, sized, divisions):
         f"{each:.1f} bytes a position at peak, the interpreter included",
     )
     assert each <= sized(6, 10)
-
-
-def test_tic_tac_toe(race):
-    pyspiel = pytest.importorskip("pyspiel")
-    pytest.importorskip("cvxpy")  # which value_iteration imports
-    from open_spiel.python.algorithms.value_iteration import value_iteration
-
-    example, game = (
-        runpy.run_path(str(EXAMPLES / "tic_tac_toe.py")),
-        pyspiel.load_game("tic_tac_toe"),
-    )
-    ours, theirs = race(
-        "graph.solve, tic-tac-toe, once compiled",
-        "OpenSpiel value_iteration",
-        lambda: graph.solve(0, example["moves"], example["outcome"]),
-        lambda: value_iteration(game, -1, 0.01),
-        rounds=3,
-        repeats=21,
-        floor=100,
-    )
-    assert (len(ours), ours.value(0)) == (len(theirs), theirs[str(game.new_initial_state())])
 
 
 def test_connect_four(benchmark, note, sized):

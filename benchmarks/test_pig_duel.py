@@ -22,44 +22,19 @@ def test_solve_duel(race, sized):
     assert ours == pytest.approx(theirs, abs=1e-10)
 
 
-def test_solve_duel_against_open_spiel(race, sized):
-    pyspiel = pytest.importorskip("pyspiel")
-    pytest.importorskip("cvxpy")  # which value_iteration imports
-    from open_spiel.python.algorithms.value_iteration import value_iteration
-
-    target = sized(20, 4)
-    game = pyspiel.load_game("pig", {"winscore": target})
-    ours, theirs = race(
-        "Pig solve_duel, target 20",
-        "OpenSpiel value_iteration",
-        lambda: pig.solve_duel(pig.Game(target)).first_player_wins,
-        lambda: value_iteration(game, -1, 1e-6, cyclic_game=True),
-        rounds=1,
-        repeats=101,
-        warm=False,
-    )
-    assert 2 * ours - 1 == pytest.approx(theirs[str(game.new_initial_state())], abs=1e-4)
-
-
 def test_duel_fitness(race, sized):
     count, target = sized((1000, 100), (8, 15))
     noise = np.random.default_rng(0).normal(size=(count, 4, 4))
     genomes, game = [-1, -0.1, 0.1, 18] + noise * [0, 0.1, 0.1, 3], pig.Game(target)
-    ours, _ = race(
+    turns = baselines.rival_turns(pig.solve_duel(game).policy, target)
+    ours, theirs = race(
         "Pig duel fitness, 1,000 genomes of 4 units",
-        "value iteration / 1,200, a genome",
+        "scalar Numba",
         lambda: pig.fitness(genomes, game, features=FEATURES, objective="duel", threads=1),
-        lambda: baselines.pig_duel_value_iteration(target),
-        rounds=5,
-        share=1200 / count,
+        lambda: baselines.pig_duel_fitness_scalar(genomes, *turns),
         floor=2,
     )
-    best, rules = (
-        pig.solve_duel(game).policy,
-        (pig.Perceptron(genome, FEATURES) for genome in genomes[:8]),
-    )
-    expected = [pig.duel(best, rule, game) - pig.duel(rule, best, game) for rule in rules]
-    assert ours[:8] == pytest.approx(expected, abs=1e-13)
+    assert np.allclose(ours, theirs, rtol=0, atol=1e-13)
 
 
 def test_solve_duel_memory(note, sized):

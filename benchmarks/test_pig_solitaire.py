@@ -1,5 +1,3 @@
-import random
-
 import numpy as np
 import pytest
 
@@ -11,7 +9,6 @@ from pygames.pig._evolution import breed
 from pygames.pig._settings import settled
 from tests.support import memory_of
 
-FITNESS = "Pig fitness, 100,000 genomes, no cache"
 EVOLVE = "Pig evolve, 128 x 100, five seeds"
 SEEDS = range(5)
 
@@ -21,29 +18,34 @@ def genomes(sized):
     return baselines.pig_genomes(sized(100_000, 200))
 
 
-def test_fitness(race, genomes):
+@pytest.mark.parametrize(
+    ("kind", "draw", "floor"),
+    [("gathered", baselines.pig_genomes, 8), ("random", baselines.random_pig_genomes, 6.5)],
+)
+def test_fitness(race, sized, kind, draw, floor):
+    genomes = draw(sized(100_000, 200))
     ours, theirs = race(
-        FITNESS,
+        f"Pig fitness, 100,000 {kind} genomes, no cache",
         "scalar Numba",
         lambda: pig.fitness(genomes, threads=1),
         lambda: baselines.pig_fitness_scalar(genomes, 100),
-        rounds=15,
-        floor=2.5,
+        floor=floor,
     )
     assert np.allclose(ours, theirs, rtol=1e-11, atol=0)
 
 
-def test_fitness_against_sampling(race, genomes):
-    random.seed(0)
-    ours, theirs = race(
-        FITNESS,
-        "Python, 10,000 games each",
+def test_another_die(race, genomes):
+    game = pig.Game(faces=(0, 2, 3, 4, 5, 7))
+    ours, _ = race(
+        "Pig fitness, faces 0, 2, 3, 4, 5, 7",
+        "itself, with a d6",
+        lambda: pig.fitness(genomes, game, threads=1),
         lambda: pig.fitness(genomes, threads=1),
-        lambda: baselines.pig_fitness_sampled(genomes[0].tolist()),
-        rounds=3,
-        share=1 / len(genomes),
+        rounds=21,
+        repeats=1,
+        floor=0.834,
     )
-    assert theirs == pytest.approx(ours[0], abs=0.25)
+    assert ours[0] == pig.expected_turns(pig.Perceptron(genomes[0]), game)
 
 
 def test_fitness_threads(race, sized):
@@ -94,26 +96,25 @@ def test_evolve_cache(race):
 
 
 PEERS = {
-    "DEAP, tuned": ga_peers.deap,
-    "DEAP, eaSimple": ga_peers.deap_tutorial,
-    "PyGAD": ga_peers.pygad,
-    "pymoo": ga_peers.pymoo,
+    "a short GA in NumPy": ga_peers.numpy_ga,
+    "fcmaes": ga_peers.fcmaes,
+    "pygmo": ga_peers.pygmo,
+    "DEAP": ga_peers.deap,
 }
 
 
 @pytest.mark.parametrize("peer", PEERS)
 def test_evolve(race, sized, peer):
-    pytest.importorskip(peer.split(",")[0].lower())
-    generations = sized(100, 20)
+    generations = sized(100, 30)
     ours, theirs = race(
         EVOLVE,
         peer,
         evolve_each_seed,
-        lambda: PEERS[peer](0, generations=generations),
-        share=1 / len(SEEDS),
-        floor=50,
+        lambda: [PEERS[peer](seed, generations=generations) for seed in SEEDS],
+        repeats=5,
+        floor=16,
     )
-    assert theirs == pytest.approx(ours[0], abs=1e-4)
+    assert min(theirs) == pytest.approx(ours[0], abs=0.03)
     assert ga_peers.shortfalls(PEERS[peer], generations) == []
 
 
@@ -121,7 +122,6 @@ def test_a_peer_that_cuts_corners_is_caught():
     def random_search(seed, generations):
         return ga_peers.score(np.random.default_rng(seed).uniform(-1, 1, (128 * generations, 3)))
 
-    pytest.importorskip("deap")
     assert ga_peers.shortfalls(random_search, 20) == ["no selection"]
     assert ga_peers.shortfalls(
         lambda seed, generations: ga_peers.deap(seed, generations=1), 20

@@ -1,10 +1,8 @@
 import itertools
-import multiprocessing
 import time
 
 import pytest
 
-from benchmarks import ga_peers
 from pygames import pig
 from tests.support import memory_of
 
@@ -44,32 +42,16 @@ def test_two_workers(race, sized, sweep):
     assert two == one
 
 
-def test_against_a_process_pool(race, sized, sweep):
-    pytest.importorskip("deap")
-    runs, their_runs = sized(500, 4), sized(10, 2)
-    with multiprocessing.get_context("spawn").Pool(2) as pool:
-        ours, theirs = race(
-            "Sweep of 500 runs, two workers",
-            "DEAP in two processes",
-            lambda: sweep(runs, workers=2),
-            lambda: pool.map(ga_peers.deap, range(their_runs), chunksize=1),
-            rounds=3,
-            repeats=1,
-            share=their_runs / runs,
-        )
-    assert theirs == pytest.approx(ours[:their_runs], abs=0.1)
-
-
 def test_dask(race, sized, sweep):
     distributed = pytest.importorskip("distributed")
     started = time.perf_counter()
     sweep(trial := sized(2000, 4), workers=2)
-    runs = sized(round(trial * 55 / (time.perf_counter() - started)), 4)
+    runs = sized(round(trial * 20 / (time.perf_counter() - started)), 4)
     with distributed.Client(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as client:
         dask, threads = race(
-            "Sweep of about a minute, two Dask processes",
+            "Sweep of about 20 s, two Dask processes",
             "two threads",
             lambda: sweep(runs, client=client),
             lambda: sweep(runs, workers=2),

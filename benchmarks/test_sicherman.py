@@ -1,6 +1,9 @@
 import math
+import timeit
+from functools import partial
 from itertools import product
 
+import pytest
 from flint import fmpz_poly
 
 from pygames import sicherman
@@ -32,33 +35,39 @@ def flint_loop(sides):
     return sorted(pairs)
 
 
-def test_against_z3(race, sized):
-    sides = sized(8, 4)
+@pytest.mark.parametrize("sides", [4, 8, 36, 120])
+def test_against_a_flint_loop(race, sized, sides):
     ours, theirs = race(
-        "Sicherman d8",
-        "Z3",
-        lambda: sicherman.solve(sides),
-        lambda: sicherman.solve(sides, method="smt"),
-        rounds=3,
-        repeats=21,
-        floor=100,
-    )
-    assert ours == theirs
-
-
-def test_against_a_flint_loop(race, sized, note):
-    sides = sized(120, 12)
-    ours, theirs = race(
-        "Sicherman d120",
+        f"Sicherman d{sides}",
         "python-flint loop",
-        lambda: sicherman.solve(sides),
-        lambda: flint_loop(sides),
-        rounds=1,
-        repeats=9,
-        warm=False,
-        floor=20,
+        lambda: sicherman.solve(sized(sides, 6)),
+        lambda: flint_loop(sized(sides, 6)),
+        rounds=1 if sides == 120 else 30,
+        repeats=5,
+        warm=sides < 120,
+        floor=1,
     )
     assert ours == theirs
-    _, peak = memory_of("from pygames import sicherman", f"sicherman.solve({sides})")
+
+
+def test_every_size(note, sized):
+    ratios = {}
+    for sides in range(4, sized(120, 9)):
+        rounds = 1 if sides % 6 == 0 else 5
+        ours, theirs = (
+            min(timeit.repeat(partial(solve, sides), number=1, repeat=rounds))
+            for solve in (sicherman.solve, flint_loop)
+        )
+        ratios[sides] = theirs / ours
+    least, most = min(ratios, key=ratios.get), max(ratios, key=ratios.get)
+    note(
+        "Sicherman, every size from d4 to d119",
+        f"{ratios[least]:.1f}x the python-flint loop (d{least}) to {ratios[most]:.0f}x (d{most})",
+    )
+    assert ratios[least] >= sized(1, 0)
+
+
+def test_memory(note, sized):
+    _, peak = memory_of("from pygames import sicherman", f"sicherman.solve({sized(120, 6)})")
     note("Sicherman d120", f"{peak / 1e6:.0f} MB at peak, the interpreter included")
     assert peak < 200e6

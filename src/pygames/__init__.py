@@ -13,11 +13,12 @@ def vector_path() -> str:
     Returns
     -------
     str
-        "avx2", or "portable" on other processors and under ``PYGAMES_SIMD=off``.
+        "avx512", "avx2" or "portable": the widest that the processor has, unless the environment
+        has ``PYGAMES_SIMD=avx2`` or ``PYGAMES_SIMD=off``.
 
     Examples
     --------
-    >>> vector_path() in ("avx2", "portable")
+    >>> vector_path() in ("avx512", "avx2", "portable")
     True
     """
     from pygames import _core

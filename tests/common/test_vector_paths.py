@@ -8,5 +8,6 @@ from pygames._core.pig.fast import keyed
 
 @pytest.mark.vector
 def test_the_chosen_vector_path_is_the_one_loaded():
-    wanted = _core.cpu.runs_avx2() and os.environ.get("PYGAMES_SIMD") != "off"
-    assert keyed.vector_path == _core.vector_path == ("avx2" if wanted else "portable")
+    paths = ["portable", *_core.cpu.vector_paths()]
+    allowed = {"off": 1, "avx2": 2}.get(os.environ.get("PYGAMES_SIMD"), 3)
+    assert keyed.vector_path == _core.vector_path == paths[:allowed][-1]

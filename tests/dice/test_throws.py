@@ -10,7 +10,7 @@ from scipy import stats
 
 from pygames import dice
 from pygames._random import stream_seed
-from pygames.dice._throws import _draw
+from pygames.dice._throws import _draw, _outcomes
 from tests.common.twins import stream
 from tests.support import memory_of
 
@@ -22,7 +22,7 @@ DICE = st.lists(st.integers(0, 5), min_size=1, max_size=7) | st.sampled_from([ra
 def throw_slowly(first, second, throws, seed, game):
     """Each throw's profit: look up a pair of faces for every field of every word."""
     outcomes = sorted(((a > b) - (a < b) for a, b in product(first, second)), key=[1, -1, 0].index)
-    bits = _draw(first, second)[0]
+    bits = _draw(*_outcomes(first, second))[0]
     values_a_pair = (2**bits - 1) // len(outcomes)
     steps = zip(*(stream(stream_seed(seed), 4 * game + number) for number in range(4)), strict=True)
     profits = []
@@ -51,7 +51,7 @@ def test_the_kernel_throws_what_the_published_generator_dictates(first, second, 
 @pytest.mark.parametrize(("sides", "bits"), [(6, 8), (20, 16), (1000, 32), (70_000, 64)])
 def test_no_width_of_field_is_biased(sides, bits):
     first, second = dice.Die(range(sides)), dice.Die(face + sides // 5 for face in range(sides))
-    assert _draw(first, second)[0] == bits
+    assert _draw(*_outcomes(first, second))[0] == bits
     result, odds = dice.simulate(first, second, 10**8, rng=1), dice.odds(first, second, 1)
     expected = [float(chance * 10**8) for chance in (odds.win, odds.tie, odds.loss)]
     assert stats.chisquare(np.r_[result.wins, result.ties, result.losses], expected).pvalue > 1e-4

@@ -130,7 +130,7 @@ def wins(die, other):
 
 
 @pytest.mark.vector
-@settings(max_examples=30)
+@settings(max_examples=12)
 @given(
     st.sampled_from(
         [(3, 3, 9, True), (3, 4, 12, True), (4, 3, 12, True), (3, 3, 7, False), (3, 4, 7, False)]

@@ -206,3 +206,8 @@ def test_verify():
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("sides", [*range(1, 37), 60, 64, 81, 105, 119])
+def test_the_fast_path_for_pairs_agrees_with_the_general_search(sides):
+    assert sicherman.solve(sides) == sicherman.relabel(sicherman.standard_dice(sides))

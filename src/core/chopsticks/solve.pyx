@@ -15,7 +15,12 @@ from pygames._core.chopsticks.rules cimport *
 from pygames._core.common.bits cimport has_bit, next_bit
 from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.memory cimport allocate, allocate_zeros
-from pygames._core.graph.retrograde cimport LOST, WON, Propagation, Source, finish, propagate
+from pygames._core.graph.retrograde cimport (
+    LOST, WON, Parents, Propagation, Source, finish, propagate
+)
+
+cdef enum:
+    SHORTEST_RUN = 4
 
 
 cdef struct Lists:   # list i is entries[starts[i]:starts[i + 1]]
@@ -31,6 +36,7 @@ cdef struct Tables:
     uint8_t* attackers    # (size, hands) those hands
     uint8_t* out          # (size,) whether the side's player is out
     Lists own, own_back   # by side: where its own moves lead, and come from
+    Lists own_runs        # the bounds of long runs, taken out of own_back
     Lists tap, tap_back   # the same, by side * fingers + the attacking hand
 
 
@@ -64,6 +70,25 @@ cdef Lists reverse(Lists forward, uint32_t sides, uint32_t stride, list owner):
     return back
 
 
+cdef Lists take_runs(Lists lists, uint32_t sides, list owner):
+    cdef Lists runs = new_lists(sides, lists.starts[sides], owner)
+    cdef uint32_t side, end, entry = 0, kept = 0, bounds = 0
+    for side in range(sides):
+        while entry < lists.starts[side + 1]:
+            end = entry + 1
+            while end < lists.starts[side + 1] and lists.entries[end] == lists.entries[end - 1] + 1:
+                end += 1
+            if end - entry >= SHORTEST_RUN:
+                runs.entries[bounds] = lists.entries[entry]
+                runs.entries[bounds + 1] = lists.entries[end - 1] + 1
+                bounds, entry = bounds + 2, end
+            else:
+                lists.entries[kept] = lists.entries[entry]
+                kept, entry = kept + 1, entry + 1
+        lists.starts[side + 1], runs.starts[side + 1] = kept, bounds
+    return runs
+
+
 cdef inline void append(Lists lists, uint32_t row, const Move* moves, int count) noexcept nogil:
     cdef uint32_t start = lists.starts[row]
     cdef int index
@@ -78,19 +103,28 @@ cdef inline uint32_t tap_row(
     return victim * tables.fingers + tables.attackers[attacker * tables.hands + hand]
 
 
-cdef size_t parents_of(void* graph, uint32_t position, uint32_t* parents) noexcept nogil:
+cdef void parents_of(void* graph, uint32_t position, Parents* parents) noexcept nogil:
     cdef const Tables* tables = <Tables*>graph
     cdef uint32_t size = tables.size, moved = position // size, waited = position % size
-    cdef uint32_t hand, row, entry, first = tables.own_back.starts[moved]
-    cdef size_t index, count = tables.own_back.starts[moved + 1] - first
-    for index in range(count):
-        parents[index] = waited * size + tables.own_back.entries[first + index]
+    cdef uint32_t hand, row, entry = tables.own_runs.starts[moved]
+    cdef const uint32_t* bounds = tables.own_runs.entries
+    cdef uint32_t* single = parents.single + parents.singles
+    cdef size_t count = 0
+    while entry < tables.own_runs.starts[moved + 1]:
+        parents.runs[parents.bounds] = waited * size + bounds[entry]
+        parents.runs[parents.bounds + 1] = waited * size + bounds[entry + 1]
+        parents.count += bounds[entry + 1] - bounds[entry]
+        parents.bounds, entry = parents.bounds + 2, entry + 2
+    for entry in range(tables.own_back.starts[moved], tables.own_back.starts[moved + 1]):
+        single[count] = waited * size + tables.own_back.entries[entry]
+        count += 1
     for hand in range(tables.live[moved]):
         row = tap_row(tables, moved, hand, waited)
         for entry in range(tables.tap_back.starts[row], tables.tap_back.starts[row + 1]):
-            parents[count] = tables.tap_back.entries[entry] * size + moved
+            single[count] = tables.tap_back.entries[entry] * size + moved
             count += 1
-    return count
+    parents.singles += count
+    parents.count += count
 
 
 cdef int begin(void* graph, Propagation* work) except -1 nogil:
@@ -122,6 +156,7 @@ cdef class Board:
 
     cdef Rules rules
     cdef Tables tables
+    cdef int most_own_parents
     cdef const int32_t[:, ::1] sides
     cdef list memory
 
@@ -164,6 +199,10 @@ cdef class Board:
                 count = taps(&self.rules, attacker, side, moves) if attacker else 0
                 append(tables.tap, number * fingers + attacker, moves, count)
         tables.own_back = reverse(tables.own, size, 1, self.memory)
+        for number in range(size):
+            count = tables.own_back.starts[number + 1] - tables.own_back.starts[number]
+            self.most_own_parents = max(self.most_own_parents, count)
+        tables.own_runs = take_runs(tables.own_back, size, self.memory)
         tables.tap_back = reverse(tables.tap, size, fingers, self.memory)
         return 0
 
@@ -189,11 +228,8 @@ cdef class Board:
         return found + [described(move) + (opponent, move.side) for move in own[:count]]
 
     def solve(self, uint32_t[:, ::1] cells, on_progress):
-        cdef Lists own_back = self.tables.own_back
-        cdef size_t side, most = 0
-        for side in range(self.tables.size):
-            most = max(most, own_back.starts[side + 1] - own_back.starts[side])
-        most += self.rules.hands * self.rules.hands * self.rules.fingers
+        """The cells must be followed by SPARE_CELLS more; see runs.h."""
+        cdef size_t most = self.most_own_parents + MAX_HANDS * MAX_HANDS * self.rules.fingers
         cdef Source source = Source(&self.tables, cells.size, most, parents_of)
         propagate(source, &cells[0, 0], begin, on_progress)
 

@@ -1,11 +1,16 @@
-/* Lane primitives over GCC/Clang vector types. A kernel written on them builds for AVX2
- * (4 lanes of 64 bits) and for any other processor (2), and gives the same bits on both. */
+/* Lane primitives over GCC/Clang vector types. A kernel written on them builds for AVX-512 (8 lanes
+ * of 64 bits), AVX2 (4) and any other processor (2), and gives the same bits on all. */
 #ifndef PYGAMES_LANES_H
 #define PYGAMES_LANES_H
 
 #include <stdint.h>
 
-#ifdef __AVX2__
+#if defined(__AVX512F__) && !defined(AT_MOST_FOUR_LANES)
+#include <immintrin.h>
+#define LANES 8
+#define VECTOR_PATH "avx512"
+#define X86(operation) _mm512_##operation
+#elif defined(__AVX2__)
 #include <immintrin.h>
 #define LANES 4
 #define VECTOR_PATH "avx2"
@@ -35,7 +40,7 @@ PRIMITIVE uints below(reals a, reals b) { return (uints)(a < b); }
 PRIMITIVE uints at_least(reals a, reals b) { return (uints)(a >= b); }
 PRIMITIVE reals keep(uints mask, reals value) { return (reals)(mask & (uints)value); }
 PRIMITIVE reals choose(uints mask, reals yes, reals no) {
-#ifdef __AVX2__
+#if LANES == 4
     return _mm256_blendv_pd(no, yes, (reals)mask);
 #else
     return (reals)((mask & (uints)yes) | (~mask & (uints)no));
@@ -51,13 +56,26 @@ PRIMITIVE reals to_reals(uints whole) { return (reals)(whole | (uints)splat(0x1p
 #ifdef X86
 PRIMITIVE reals lesser(reals a, reals b) { return X86(min_pd)(a, b); }
 PRIMITIVE reals greater(reals a, reals b) { return X86(max_pd)(a, b); }
+#if LANES == 8
+PRIMITIVE int lane_bits(uints mask) { return _mm512_movepi64_mask((__m512i)mask); }
+#else
 PRIMITIVE int lane_bits(uints mask) { return X86(movemask_pd)((reals)mask); }
+#endif
 #else
 PRIMITIVE reals lesser(reals a, reals b) { return choose(below(a, b), a, b); }
 PRIMITIVE reals greater(reals a, reals b) { return choose(below(b, a), a, b); }
 PRIMITIVE int lane_bits(uints mask) { return (mask[0] & 1) | (mask[1] & 2); }
 #endif
 PRIMITIVE int any_lane(uints mask) { return lane_bits(mask) != 0; }
+
+/* total + value * bit, for a bit of 0 or 1: the product is exact, so it may be fused. */
+PRIMITIVE reals add_if(reals total, reals value, reals bit) {
+#ifdef __FMA__
+    return X86(fmadd_pd)(value, bit, total);
+#else
+    return total + value * bit;
+#endif
+}
 
 /* 1, 2, 3, ... */
 PRIMITIVE reals counting(void) {
@@ -71,6 +89,20 @@ PRIMITIVE void store_halves(uint32_t* place, uints value) {
     *(halves*)place = __builtin_convertvector(value, halves);
 }
 
+PRIMITIVE uints load_halves(const uint32_t* place) {
+#if LANES == 8
+    return (uints)_mm512_cvtepu32_epi64(_mm256_loadu_si256((const __m256i*)place));
+#elif LANES == 4
+    return (uints)_mm256_cvtepu32_epi64(_mm_loadu_si128((const __m128i*)place));
+#else
+    return (uints){place[0], place[1]};
+#endif
+}
+
+typedef double unaligned_reals __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
+PRIMITIVE reals load(const double* place) { return *(const unaligned_reals*)place; }
+PRIMITIVE uints equal(uints a, uints b) { return (uints)(a == b); }
+
 /* Cuts lanes into signed fields of `bits`, and adds 1 to those of `counts` where a > b. */
 #define COUNT_GREATER(field) { \
     typedef field fields VECTOR; \
@@ -82,24 +114,10 @@ PRIMITIVE uints count_greater(uints counts, uints a, uints b, int bits) {
     COUNT_GREATER(int64_t)
 }
 
-/* In each lane, the dot product of 2 * `pairs` numbers from that lane's own two pointers.
- * It sums the even and the odd places apart, whatever the vector width. */
-typedef double real_pair __attribute__((vector_size(16), aligned(8), may_alias));
-PRIMITIVE reals dots(const double** left, const double** right, int pairs) {
-    real_pair sums[LANES];
-    for (int index = 0; index < LANES; index++)
-        sums[index] = *(const real_pair*)left[index] * *(const real_pair*)right[index];
-    for (int pair = 1; pair < pairs; pair++)
-        for (int index = 0; index < LANES; index++)
-            sums[index] +=
-                ((const real_pair*)left[index])[pair] * ((const real_pair*)right[index])[pair];
-#ifdef __AVX2__
-    return _mm256_hadd_pd(_mm256_set_m128d(sums[2], sums[0]), _mm256_set_m128d(sums[3], sums[1]));
+#if LANES == 8
+PRIMITIVE int any_positive(reals value) { return _mm512_cmplt_pd_mask(splat(0), value) != 0; }
 #else
-    return (reals){sums[0][0], sums[1][0]} + (reals){sums[0][1], sums[1][1]};
-#endif
-}
-
 PRIMITIVE int any_positive(reals value) { return any_lane(below(splat(0), value)); }
+#endif
 
 #endif

@@ -1,3 +1,4 @@
+# distutils: define_macros = AT_MOST_FOUR_LANES=1
 """Throws of two dice, each drawn from its own random bits.
 
 A throw is a uniform pick among the pairs of faces, listed wins first, then losses, then ties.
@@ -8,6 +9,7 @@ One instruction compares every field of a vector with a bound.
 A game draws from STREAMS streams in turn, which the vector lanes advance together.
 """
 
+from cpython.long cimport PyLong_AsLongLongAndOverflow
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
@@ -25,6 +27,7 @@ cdef extern from *:
 cdef enum:
     PARTS = STREAMS // LANES
     STEPS_A_FLUSH = 255   # the narrowest field can count this far
+    FEW_SIDES = 100
 
 
 cdef struct Streams:
@@ -108,11 +111,39 @@ cdef int play_game(
     return 0
 
 
+cdef inline Py_ssize_t small_ints(object die, int64_t* faces) except -1:
+    """How many faces it copied; 0 for any other die."""
+    cdef Py_ssize_t count = 0
+    cdef int overflow = 0
+    if (type(die) is not list and type(die) is not tuple) or len(die) > FEW_SIDES:
+        return 0
+    for face in die:
+        if type(face) is not int:
+            return 0
+        faces[count] = PyLong_AsLongLongAndOverflow(face, &overflow)
+        if overflow:
+            return 0
+        count += 1
+    return count
+
+
+def count_pairs(dice1, dice2):
+    """(wins, losses, pairs) if both are short lists or tuples of ints, and otherwise None."""
+    cdef int64_t[FEW_SIDES] ours, theirs
+    cdef Py_ssize_t one, other, sides = small_ints(dice1, ours), others = small_ints(dice2, theirs)
+    cdef int wins = 0, losses = 0
+    for one in range(sides):
+        for other in range(others):
+            wins += ours[one] > theirs[other]
+            losses += ours[one] < theirs[other]
+    return (wins, losses, sides * others) if sides and others else None
+
+
 def play(
-    int bits, bounds, int64_t throws, uint64_t seed, int64_t first_game,
-    int64_t[::1] wins, int64_t[::1] losses,
+    int bits, bounds, int64_t throws, uint64_t seed, int64_t[:, ::1] results, int64_t first_game,
+    int64_t stop,
 ):
-    """Fill wins and losses (games,) for the games numbered from `first_game`."""
+    """Fill these games' columns of results (4, games) with wins, losses, ties and profit."""
     cdef Draw draw = new_draw(bits, bounds)
     cdef Streams streams[PARTS]
     cdef Streams* part
@@ -122,16 +153,17 @@ def play(
     cdef int number
     memset(streams, 0, sizeof(streams))
     with nogil:
-        for game in range(wins.shape[0]):
+        for game in range(first_game, stop):
             for number in range(STREAMS):
-                open_stream(&stream, seed, STREAMS * (first_game + game) + number)
+                open_stream(&stream, seed, STREAMS * game + number)
                 part = &streams[number // LANES]
                 set_uint_lane(&part.a, number % LANES, stream.a)
                 set_uint_lane(&part.b, number % LANES, stream.b)
                 set_uint_lane(&part.c, number % LANES, stream.c)
                 set_uint_lane(&part.d, number % LANES, stream.d)
             play_game(&draw, streams, throws, above, &unchecked)
-            wins[game], losses[game] = above[0], above[1] - above[0]
+            results[0, game], results[1, game] = above[0], above[1] - above[0]
+            results[2, game], results[3, game] = throws - above[1], 2 * above[0] - above[1]
 
 
 def trace(int bits, bounds, uint64_t seed, int64_t[::1] profits):

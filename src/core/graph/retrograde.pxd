@@ -20,6 +20,11 @@ cdef extern from *:
     """
     const uint32_t LOST, WON
 
+cdef extern from "runs.h" nogil:
+    uint32_t* decide_run(
+        uint32_t* cells, int start, int end, bint children_won, uint32_t verdict, uint32_t* found
+    )
+
 cdef enum:
     PARENTS_AT_ONCE = 2048
     LOOK_AHEAD = 64
@@ -28,11 +33,16 @@ cdef enum:
     CELLS_A_BLOCK = 64
 
 
+cdef struct Parents:   # each once for every move that it has to the child
+    uint32_t* single
+    uint32_t* runs     # the start and the end of each run of adjacent ones
+    size_t singles, bounds, count   # how many entries those have, and how many parents in all
+
+
 cdef struct Source:
     void* graph
     size_t size, most_parents
-    # Writes a position's parents, once for each move that leads to it, and returns how many.
-    size_t (*parents)(void* graph, uint32_t position, uint32_t* parents) noexcept nogil
+    void (*add_parents)(void* graph, uint32_t position, Parents* parents) noexcept nogil
 
 
 cdef struct Front:
@@ -43,7 +53,7 @@ cdef struct Front:
 cdef struct Propagation:
     Source source
     uint32_t* cells
-    uint32_t* parents
+    Parents parents
     size_t room
     Front lost, won, next_lost, next_won
     int64_t decided, unreported
@@ -68,18 +78,25 @@ cdef inline int _decide_parents(
     """Parents are gathered first and updated without branches, so that cache misses overlap."""
     cdef Source source = work.source
     cdef uint32_t* cells = work.cells
-    cdef uint32_t* parents = work.parents
+    cdef Parents gathered = work.parents
+    cdef const uint32_t* parents = gathered.single
+    cdef const uint32_t* run
     cdef uint32_t* first
     cdef uint32_t* found
     cdef uint32_t parent, cell, settled
-    cdef size_t index, count, child = 0
+    cdef size_t index, child = 0
     while child < children.size:
-        count = 0
-        while child < children.size and count < PARENTS_AT_ONCE:
-            count += source.parents(source.graph, children.positions[child], parents + count)
+        gathered.singles = gathered.bounds = gathered.count = 0
+        while child < children.size and gathered.count < PARENTS_AT_ONCE:
+            source.add_parents(source.graph, children.positions[child], &gathered)
             child += 1
         found = first = decided.positions + min(decided.size, work.room)
-        for index in range(count):
+        for index in range(gathered.bounds // 2):
+            run = gathered.runs + 2 * index
+            prefetch(cells + run[LOOK_AHEAD // 2])
+            prefetch(cells + run[LOOK_AHEAD // 2 + 1])
+            found = decide_run(cells, run[0], run[1], children_won, verdict, found)
+        for index in range(gathered.singles):
             prefetch(cells + parents[index + LOOK_AHEAD])
             parent = parents[index]
             cell = cells[parent]
@@ -92,7 +109,7 @@ cdef inline int _decide_parents(
             found[0] = parent
             found += settled
         decided.size += found - first
-        work.unreported += count + 8
+        work.unreported += gathered.count + 8
         if work.unreported >= PARENTS_BETWEEN_REPORTS:
             work.unreported = 0
             with gil:
@@ -148,7 +165,8 @@ cdef inline int propagate(
     memset(&work, 0, sizeof(work))
     work.source, work.cells, work.room = source, cells, source.size // POSITIONS_A_LISTED_ONE + 1
     cdef size_t listed = work.room + batch  # a batch may overrun the room
-    work.parents = <uint32_t*>allocate_zeros(memory, (batch + LOOK_AHEAD) * sizeof(uint32_t))
+    work.parents.single = <uint32_t*>allocate_zeros(memory, (batch + LOOK_AHEAD) * sizeof(uint32_t))
+    work.parents.runs = <uint32_t*>allocate_zeros(memory, (batch + LOOK_AHEAD) * sizeof(uint32_t))
     work.lost, work.next_lost = _new_front(listed, memory), _new_front(listed, memory)
     work.won, work.next_won = _new_front(listed, memory), _new_front(listed, memory)
     with nogil:

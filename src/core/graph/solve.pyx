@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.memory cimport allocate, allocate_zeros
-from pygames._core.graph.retrograde cimport Propagation, Source, finish, propagate
+from pygames._core.graph.retrograde cimport Parents, Propagation, Source, finish, propagate
 
 cdef enum:
     PLAYING = 2   # an outcome other than 1, 0 and -1
@@ -19,11 +19,12 @@ cdef struct Stored:
     uint32_t* parents
 
 
-cdef size_t stored_parents(void* graph, uint32_t position, uint32_t* parents) noexcept nogil:
+cdef void stored_parents(void* graph, uint32_t position, Parents* parents) noexcept nogil:
     cdef const Stored* stored = <Stored*>graph
     cdef size_t count = stored.starts[position + 1] - stored.starts[position]
-    memcpy(parents, stored.parents + stored.starts[position], count * sizeof(uint32_t))
-    return count
+    cdef const uint32_t* first = stored.parents + stored.starts[position]
+    memcpy(parents.single + parents.singles, first, count * sizeof(uint32_t))
+    parents.singles = parents.count = parents.count + count
 
 
 cdef int begin(void* graph, Propagation* work) except -1 nogil:

@@ -20,6 +20,7 @@ cdef enum Effect:   # as in pygames.pig._game
 
 cdef enum:
     BUSTED = 0, WIPED_OUT = -1   # in place of a turn total
+    WIDEST_WINDOW = 10
 
 
 cdef struct Roll:
@@ -37,6 +38,7 @@ cdef struct Game:
     double wipe_share      # of the failures
     bint equal_weights     # every row that scores has weight 1, so a sum needs no products
     bint five_in_a_row     # and they are five, with consecutive points; see turn.pxd
+    double by_offset[WIDEST_WINDOW]   # the weight of least + k points; [0] is 0 if it is no use
 
 
 cdef inline int load_game(Game* game, object source, list owner) except -1:
@@ -61,6 +63,14 @@ cdef inline int load_game(Game* game, object source, list owner) except -1:
             game.wipe_share = game.table[row].weight / game.failing_weight
     game.least, game.most = game.table[0].points, game.table[game.scoring - 1].points
     game.five_in_a_row &= game.equal_weights and game.scoring == 5
+    for row in range(WIDEST_WINDOW):
+        game.by_offset[row] = 0
+    for row in range(game.scoring):
+        if row and game.table[row].points == game.table[row - 1].points:
+            game.by_offset[0] = 0  # two rows past the target, which no window can tell apart
+            break
+        if game.table[row].points - game.least < WIDEST_WINDOW:
+            game.by_offset[game.table[row].points - game.least] = game.table[row].weight
     return 0
 
 

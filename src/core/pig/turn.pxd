@@ -10,7 +10,7 @@ from libc.stdint cimport int64_t
 from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.lanes cimport *
 from pygames._core.common.memory cimport allocate_zeros
-from pygames._core.pig.rules cimport Game, push_lanes
+from pygames._core.pig.rules cimport WIDEST_WINDOW, Game, push_lanes
 
 
 cdef struct Turn:
@@ -30,7 +30,7 @@ cdef struct Turn:
 
 
 cdef inline Turn* new_turn(Game* game, list owner) except NULL:
-    cdef size_t size = (game.target + game.most + 8) * sizeof(reals)
+    cdef size_t size = (game.target + game.most + WIDEST_WINDOW) * sizeof(reals)
     cdef Turn* turn = <Turn*>allocate_zeros(owner, sizeof(Turn))
     turn.game = game
     turn.chance = <reals*>allocate_zeros(owner, size)
@@ -52,44 +52,94 @@ cdef inline int begin_turn(Turn* turn, int needed) except -1 nogil:
     return decide_and_roll(turn, splat(0), splat(0))
 
 
+cdef inline reals _decide(
+    const Turn* turn, Py_ssize_t total, uints holds, reals per_weight
+) noexcept nogil:
+    """Returns the share of chance that each unit of a roll's weight takes on."""
+    cdef reals share = keep(~holds, turn.chance[total]) * per_weight
+    turn.held[total] += keep(holds, turn.chance[total])
+    turn.rolled[total] += share
+    return share
+
+
+cdef inline Py_ssize_t _roll_any(Turn* source, reals first_hold, reals hold_end) noexcept nogil:
+    """From `chance` into `spare`. Returns the highest total that rolled, or -1."""
+    cdef Turn turn = source[0]  # a local copy, which stores to the arrays cannot alias
+    cdef reals at = splat(turn.low), per_weight = splat(1 / turn.game.total_weight)
+    cdef Py_ssize_t total, last_roll = -1
+    for total in range(turn.low, turn.high + 1):
+        turn.chance[total] = _decide(
+            &turn, total, at_least(at, first_hold) & below(at, hold_end), per_weight
+        )
+        last_roll = total if any_positive(turn.chance[total]) else last_roll
+        at += 1
+    if last_roll >= 0:
+        for total in range(turn.low + turn.game.least, last_roll + turn.game.most + 1):
+            turn.spare[total] = splat(0)
+        push_lanes(
+            turn.game, turn.low, turn.chance + turn.low, last_roll + 1 - turn.low, 1, turn.spare
+        )
+    return last_roll
+
+
+cdef inline Py_ssize_t _roll_window(
+    Turn* source, reals first_hold, reals hold_end, int width, bint equal_weights, bint upward
+) noexcept nogil:
+    """The same, for points within `width` of each other: the open sums then stay in registers.
+
+    Downward it adds in the order of `_roll_any`. Upward is for five in a row, whose bits differ.
+    """
+    cdef Turn turn = source[0]
+    cdef reals sums[WIDEST_WINDOW]
+    cdef reals weights[WIDEST_WINDOW]
+    cdef Py_ssize_t place, step = 1 if upward else -1, last_roll = -1
+    cdef Py_ssize_t total = turn.low if upward else turn.high
+    cdef reals share, at = splat(total), per_weight = splat(1 / turn.game.total_weight)
+    cdef reals* landing = turn.spare + turn.game.least + (0 if upward else width - 1)
+    for place in range(width):
+        sums[place], weights[place] = splat(0), splat(turn.game.by_offset[width - 1 - place])
+    for _ in range(turn.high + 1 - turn.low):
+        share = _decide(&turn, total, at_least(at, first_hold) & below(at, hold_end), per_weight)
+        if upward:
+            last_roll = total if any_positive(share) else last_roll
+        else:
+            last_roll = max(total if any_positive(share) else -1, last_roll)
+        for place in range(width - 1):
+            if upward:
+                sums[place] = sums[place + 1] + share
+            elif equal_weights:
+                sums[place] = add_if(sums[place + 1], share, weights[place])
+            else:
+                sums[place] = sums[place + 1] + share * weights[place]
+        sums[width - 1] = share if equal_weights else share * weights[width - 1]
+        landing[total] = sums[0]
+        total, at = total + step, at + splat(step)
+    for place in range(1, width):
+        landing[total + (place - 1) * step] = sums[place]
+    return last_roll
+
+
 cdef inline int decide_and_roll(Turn* turn, reals first_hold, reals hold_end) except -1 nogil:
     """Hold on totals in [first_hold, hold_end), roll on the rest; returns whether any are left."""
-    cdef Game* game = turn.game
+    cdef const Game* game = turn.game
     cdef reals* chance = turn.chance
     cdef reals* after = turn.spare
-    cdef reals* held = turn.held
-    cdef reals* rolled = turn.rolled
-    cdef reals at = splat(turn.low), per_weight = splat(1 / game.total_weight), won = turn.won
-    cdef reals share, one = splat(0), two = one, three = one, four = one
-    cdef uints holds
-    cdef bint five_in_a_row = game.five_in_a_row
-    cdef Py_ssize_t total, low = turn.low, high = turn.high, least = game.least
-    cdef Py_ssize_t last_roll = -1
+    cdef reals won = turn.won
+    cdef Py_ssize_t total, last_roll, low = turn.low, high = turn.high, least = game.least
+    cdef int width = game.most - game.least + 1 if game.by_offset[0] else WIDEST_WINDOW + 1
 
     turn.top = max(turn.top, high)
-    for total in range(low, high + 1):
-        holds = at_least(at, first_hold) & below(at, hold_end)
-        share = keep(~holds, chance[total]) * per_weight
-        held[total] += keep(holds, chance[total])
-        rolled[total] += share
-        last_roll = total if any_positive(share) else last_roll
-        at += 1
-        if five_in_a_row:
-            # A fast path for the usual die: the sum is a window of five shares, in registers.
-            after[total + least] = share + four
-            four, three, two, one = share + three, share + two, share + one, share
-        else:
-            chance[total] = share
+    # Each call is compiled apart, and what is constant in it costs nothing.
+    if game.five_in_a_row:
+        last_roll = _roll_window(turn, first_hold, hold_end, 5, True, True)
+    elif width <= 6 and game.equal_weights:
+        last_roll = _roll_window(turn, first_hold, hold_end, 6, True, False)
+    elif width <= WIDEST_WINDOW:
+        last_roll = _roll_window(turn, first_hold, hold_end, WIDEST_WINDOW, False, False)
+    else:
+        last_roll = _roll_any(turn, first_hold, hold_end)
     if last_roll < 0:
         return False
-    if five_in_a_row:
-        total = high + least
-        after[total + 1], after[total + 2] = four, three
-        after[total + 3], after[total + 4] = two, one
-    else:
-        for total in range(low + least, last_roll + game.most + 1):
-            after[total] = splat(0)
-        push_lanes(game, low, chance + low, last_roll + 1 - low, 1, after)
     count_work(&turn.unchecked, (high - low + 1) * game.scoring + game.most)
 
     low, high = low + least, last_roll + game.most

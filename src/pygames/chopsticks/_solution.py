@@ -27,6 +27,7 @@ from pygames.errors import BadValueError
 from pygames.graph._value import Value, appeal, plies_in, value_in
 
 BYTES_A_POSITION = 5
+SPARE_CELLS = 16  # the kernel writes whole vectors
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -319,7 +320,9 @@ def solve(rules: Rules = ORIGINAL_RULES, *, on_progress: Progress | None = None)
         f"a table of {position_count(rules):,} positions", BYTES_A_POSITION * position_count(rules)
     )
     size = math.isqrt(position_count(rules))
-    solution = Solution(rules, np.empty((size, size), np.uint32))
+    solution = Solution(
+        rules, np.empty(size**2 + SPARE_CELLS, np.uint32)[: size**2].reshape(size, size)
+    )
     solution._sides.board.solve(solution._cells, progress(on_progress))
     frozen(solution._cells)
     return solution

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from pygames._core.dice import throws as kernel
 from pygames._random import Seed, stream_seed
 from pygames._tables import ShownAsTable
 from pygames._threads import run_slices, thread_count
-from pygames.dice._die import DieLike, faces_of, wins_and_losses
+from pygames.dice._die import Die, DieLike, faces_of, wins_and_losses
 from pygames.errors import BadValueError
 
 MAX_THROWS = 10**13  # in all the games of a call
@@ -85,13 +86,17 @@ class Odds(ShownAsTable):
 
 
 def _outcomes(dice1: DieLike, dice2: DieLike) -> tuple[int, int, int]:
+    first = dice1.faces if isinstance(dice1, Die) else dice1
+    second = dice2.faces if isinstance(dice2, Die) else dice2
+    if counted := kernel.count_pairs(first, second):  # checking takes longer than a game
+        return counted
     first, second = faces_of("dice1", dice1), faces_of("dice2", dice2)
     return *wins_and_losses(first, second), len(first) * len(second)
 
 
-def _draw(dice1: DieLike, dice2: DieLike) -> tuple[int, list[int]]:
-    """The width of field that gets most throws from a word, and its bounds; see kernel.pyx."""
-    wins, losses, pairs = _outcomes(dice1, dice2)
+@lru_cache(maxsize=256)
+def _draw(wins: int, losses: int, pairs: int) -> tuple[int, list[int]]:
+    """The width of field that gets most throws from a word, and its bounds; see throws.pyx."""
     # The lowest value stays unused, so that every bound fits in a field.
     bits = max((8, 16, 32, 64), key=lambda bits: (2**bits - 1) // pairs * pairs / 2**bits / bits)
     values_a_pair, highest = (2**bits - 1) // pairs, 2 ** (bits - 1) - 1
@@ -148,29 +153,27 @@ def simulate(
     >>> round(float(played.profit.mean()) / 10_000, 2)
     0.33
     """
-    bits, bounds = _draw(dice1, dice2)
+    bits, bounds = _draw(*_outcomes(dice1, dice2))
     throws, games = whole("throws", throws, 0, MAX_THROWS), whole("games", games, 1, MAX_GAMES)
     if throws * games > MAX_THROWS:
         raise BadValueError(
             f"throws times games is {throws * games:,}, past the limit of {MAX_THROWS:,}"
         )
-    threads, on_progress = thread_count(threads), progress(on_progress)
-
-    seed, wins, losses = stream_seed(rng), np.empty(games, np.int64), np.empty(games, np.int64)
-    cost = throws + 500  # starting a game costs about as much as that many throws
-    least, most = THROWS_A_SLICE
-    run_slices(
-        lambda start, stop: kernel.play(
-            bits, bounds, throws, seed, start, wins[start:stop], losses[start:stop]
-        ),
-        games,
-        math.ceil(min(max(cost * games / threads / 10, least), most) / cost),
-        threads,
-        on_progress,
-    )
-    return Simulation(
-        frozen(wins), frozen(losses), frozen(throws - wins - losses), frozen(wins - losses)
-    )
+    # Even asking for the cores takes longer than one game.
+    threads = 1 if games == 1 and threads is None else thread_count(threads)
+    report = progress(on_progress)
+    seed, results = stream_seed(rng), np.empty((4, games), np.int64)
+    play = partial(kernel.play, bits, bounds, throws, seed, results)
+    if games == 1:
+        play(0, 1)
+        report(1, 1)
+    else:
+        cost = throws + 500  # starting a game costs about as much as that many throws
+        least, most = THROWS_A_SLICE
+        size = math.ceil(min(max(cost * games / threads / 10, least), most) / cost)
+        run_slices(play, games, size, threads, report)
+    frozen(results)
+    return Simulation(results[0], results[1], results[2], results[3])
 
 
 def bankroll(dice1: DieLike, dice2: DieLike, throws: int = 10_000, *, rng: Seed = None) -> Ints:
@@ -203,7 +206,7 @@ def bankroll(dice1: DieLike, dice2: DieLike, throws: int = 10_000, *, rng: Seed 
     >>> bool(bankroll(*pair, rng=1)[-1] == simulate(*pair, rng=1).profit[0])
     True
     """
-    bits, bounds = _draw(dice1, dice2)
+    bits, bounds = _draw(*_outcomes(dice1, dice2))
     profits = np.empty(whole("throws", throws, 0, MAX_BANKROLL), np.int64)
     kernel.trace(bits, bounds, stream_seed(rng), profits)
     return profits

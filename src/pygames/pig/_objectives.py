@@ -4,7 +4,9 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from pygames._core.ga.scorer import Scorer
+from pygames._core.pig.fast.band_scorer import BandScorer
 from pygames._core.pig.fast.duel_scorer import DuelScorer
+from pygames._core.pig.fast.keyed import lanes
 from pygames._core.pig.fast.rival import Rival
 from pygames._core.pig.fast.turns_scorer import TurnsScorer
 from pygames._core.pig.fast.wipe_out_scorer import WipeOutScorer
@@ -62,7 +64,7 @@ def seconds_a_genome(objective: object, game: Game, features: tuple[str, ...]) -
 
 def _rival(game: Game, opponent: Policy | None) -> Rival:
     policy = for_kernels(opponent or solve_duel(game).policy, game, "opponent")
-    rival = Rival(game._table, policy, opponent is None)
+    rival = Rival(game._table, policy, opponent is None, lanes)
     if opponent is not None and rival.least_survival < LEAST_SURVIVAL:
         raise BadValueError(
             "the opponent all but always busts: the chance that one of its turns scores is "
@@ -90,4 +92,6 @@ def scorer_maker(
     if objective == "turns":
         return partial(TurnsScorer, *arguments)
     rival = (_rival if may_change else _kept_rival)(game, opponent)
-    return partial(WipeOutScorer if game._table.has_wipe_outs else DuelScorer, *arguments, rival)
+    if game._table.has_wipe_outs:
+        return partial(WipeOutScorer, *arguments, rival)
+    return partial(DuelScorer if "rolls" in features else BandScorer, *arguments, rival)

@@ -3,19 +3,31 @@
 from collections.abc import Iterable
 
 from pygames._checks import Progress, one_of, progress, real
+from pygames._core.sicherman import pairs
 from pygames.dice._die import DieLike, faces_of_all
 from pygames.dice._sums import sum_counts
 from pygames.sicherman._problem import DiceSet, Problem, problem, standard_dice
 
 METHODS = ("algebra", "smt")
-SMT_SECONDS = 600.0
+SMT_SECONDS, MAX_SECONDS = 600.0, 10**6
+
+
+def _is_small_pair(sides: int, dice: int, min_face: int, max_face: int | None) -> bool:
+    """A fast path: the general search takes longer to set up than these take to solve."""
+    are_ints = type(sides) is type(dice) is type(min_face) is int
+    return (
+        are_ints
+        and 1 <= sides <= pairs.most_sides
+        and (dice, min_face) == (2, 1)
+        and max_face is None
+    )
 
 
 def _solutions(
     asked: Problem, method: str, timeout: float, on_progress: Progress | None
 ) -> list[DiceSet]:
     method, report = one_of("method", method, METHODS), progress(on_progress)
-    timeout = real("timeout", timeout, 0, 10**6)
+    timeout = real("timeout", timeout, 0, MAX_SECONDS)
     if asked.obstacle():
         return []
     if method == "smt":
@@ -88,6 +100,14 @@ def solve(
     >>> len(solve(8))
     4
     """
+    if (
+        _is_small_pair(sides, dice, min_face, max_face)
+        and one_of("method", method, METHODS) != "smt"
+    ):
+        real("timeout", timeout, 0, MAX_SECONDS)
+        report, found = progress(on_progress), pairs.standard_pairs(sides)
+        report(len(found), len(found))
+        return found
     asked = problem(standard_dice(sides, dice=dice), None, min_face, max_face)
     return _solutions(asked, method, timeout, on_progress)
 

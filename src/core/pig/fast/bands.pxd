@@ -29,6 +29,7 @@ cdef struct Perceptrons:
     int unit_count, feature_count
     int features[FEATURE_COUNT]
     int target
+    int count                          # of the lanes that are not spare
     Unit* units
     reals doubt                        # a bound on what rounding can do to a crossing
     bint any_rising
@@ -43,6 +44,19 @@ cdef inline Perceptrons* new_perceptrons(features, int units, int target, list o
     return group
 
 
+cdef inline void spread_genome(
+    const Perceptrons* group, int genome, Perceptrons* one
+) noexcept nogil:
+    """Put one lane's genome in all the lanes of `one`."""
+    cdef const uints* source = <const uints*>group.units
+    cdef size_t index
+    for index in range(group.unit_count * sizeof(Unit) // sizeof(uints)):
+        (<uints*>one.units)[index] = splat_uint(uint_lane(source[index], genome))
+    one.doubt, one.any_rising = splat(lane(group.doubt, genome)), False
+    for index in range(<size_t>group.unit_count):
+        one.any_rising |= any_lane(one.units[index].rising)
+
+
 cdef inline void load_genomes(Perceptrons* group, const double* genomes, int count) noexcept nogil:
     """Put `count` genomes in the lanes; spare lanes repeat the last."""
     cdef int index, slot, genome, width = group.feature_count + 1
@@ -51,7 +65,7 @@ cdef inline void load_genomes(Perceptrons* group, const double* genomes, int cou
     cdef reals size, slope, per_slope, weight = splat(0)
     for genome in range(LANES):
         source[genome] = genomes + min(genome, count - 1) * group.unit_count * width
-    group.doubt, group.any_rising = splat(0), False
+    group.doubt, group.any_rising, group.count = splat(0), False, min(count, LANES)
     for index in range(group.unit_count):
         unit = &group.units[index]
         size, slope = splat(1e-280), splat(0)
@@ -113,16 +127,19 @@ cdef inline reals edge_above(reals crossing, reals doubt, int target, uints* sur
 
 cdef inline void hold_band(
     const Perceptrons* group, reals rolls, reals score, reals opponent,
-    reals* first_hold, reals* hold_end,
+    reals* first_hold, reals* hold_end, bint is_moved,
 ) noexcept nogil:
-    """Narrow [first_hold, hold_end) to the totals on which every unit holds."""
+    """Narrow [first_hold, hold_end) to the totals on which every unit holds.
+
+    If `is_moved`, each unit's crossing is already that at these rolls and this score.
+    """
     cdef reals crossing, first = splat(-1), end = splat(1e9)
     cdef uints sure = ~splat_uint(0)
     cdef const Unit* unit = group.units
     for _ in range(group.unit_count):
-        crossing = (unit.crossing + unit.drift[ROLLS] * rolls) + (
-            unit.drift[SCORE] * score + unit.drift[OPPONENT] * opponent
-        )
+        crossing = unit.crossing + unit.drift[OPPONENT] * opponent
+        if not is_moved:
+            crossing += unit.drift[ROLLS] * rolls + unit.drift[SCORE] * score
         if group.any_rising:
             end = choose(unit.rising, lesser(end, crossing), end)
             crossing = choose(unit.rising, first, crossing)

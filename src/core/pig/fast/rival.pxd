@@ -4,6 +4,11 @@ from pygames._core.pig.rules cimport Game
 from pygames._core.pig.turn_table cimport TurnTable
 
 
+cdef struct Block:   # the rival's turns at one of our scores, for a vector of its own
+    int first, count       # the totals that any of them banks
+    const double* chances  # (count + 1, lanes) of each total; then of no bust
+
+
 cdef class Rival:
     cdef Game game
     cdef TurnTable* turns
@@ -11,7 +16,9 @@ cdef class Rival:
     cdef double floor        # of the fitness: against optimal play, only rounding goes below 0
     cdef int window          # how many totals a "hold at" can end on, made even
     cdef double* lands       # [hold, total - hold]: the chance of ending on that total
-    cdef double* reaches     # [hold]: the chance of reaching it
+    cdef double* reaches     # [hold]: the chance of reaching it; then a vector's worth of zeros
+    cdef Block* blocks       # [our score, the rival's / lanes]
     cdef list memory
 
     cdef int tabulate_holds(self) except -1
+    cdef int tabulate_blocks(self, int lanes) except -1

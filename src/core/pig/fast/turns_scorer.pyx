@@ -1,3 +1,5 @@
+# Or the short loops of turn.pxd become calls of memset and memcpy.
+# distutils: extra_compile_args = -fno-builtin
 """Exact expected turns of many perceptrons: genomes (n, units * weights) -> fitness (n,).
 
 A genome that ignores its score plays one turn from every score, so that turn is its whole key.

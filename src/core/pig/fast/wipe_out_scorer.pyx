@@ -1,3 +1,5 @@
+# Or the short loops of turn.pxd become calls of memset and memcpy.
+# distutils: extra_compile_args = -fno-builtin
 """The fitness of duel_scorer.pyx, in a game with wipe-outs.
 
 The lanes play their keys' turns together. Then each genome is a Markov chain of its own.

@@ -1,0 +1,113 @@
+"""Every relabelling of two standard dice of few sides, with nothing to set up.
+
+A standard die is the product of the cyclotomic polynomials of its sides' divisors. Each of those
+may move from one die to the other. One of a prime's power multiplies a die's sides by that prime,
+so as many of them must move each way. The polynomial of d is the product over k dividing d of
+(1 - x^k) to the power mobius(d / k), and each such step is one pass over a power series.
+"""
+
+from libc.stdint cimport int64_t
+from libc.string cimport memcpy
+
+cdef enum:
+    MOST_SIDES = 119     # so that there are at most 12 divisors
+    MOST_DIVISORS = 12
+    TERMS = 2 * MOST_SIDES
+
+most_sides = MOST_SIDES
+
+
+cdef struct Pair:
+    int64_t dice[2][TERMS]   # how many sides have each face, from 1
+
+
+cdef struct Search:
+    int terms, count
+    int divisors[MOST_DIVISORS]
+    int primes[MOST_DIVISORS + 1]   # of which each is a power, or 0; those of a prime are adjacent
+    Pair pairs[MOST_DIVISORS + 1]   # by the number of divisors settled
+
+
+cdef int mobius(int number) noexcept:
+    cdef int prime = 2, sign = 1
+    while number > 1:
+        if number % prime == 0:
+            number, sign = number // prime, -sign
+            if number % prime == 0:
+                return 0
+        prime += 1
+    return sign
+
+
+cdef void move_factor(int divisor, int64_t* giver, int64_t* taker, int terms) noexcept:
+    cdef int step, term, sign
+    cdef int64_t* times
+    cdef int64_t* over
+    for step in range(1, divisor + 1):
+        sign = mobius(divisor // step) if divisor % step == 0 else 0
+        if sign:
+            times, over = (taker if sign > 0 else giver), (giver if sign > 0 else taker)
+            for term in range(step, terms):
+                times[terms - 1 + step - term] -= times[terms - 1 - term]
+                over[term] += over[term - step]
+
+
+cdef tuple faces(const int64_t* die, int terms):
+    return tuple([term + 1 for term in range(terms) for _ in range(die[term])])
+
+
+cdef int share(Search* search, int place, int balance, bint differ, list found) except -1:
+    """Until the dice differ, a factor moves only one way, so that each pair is found once."""
+    cdef Pair* pair = &search.pairs[place]
+    cdef Pair* after = pair + 1
+    cdef int term, way, owed
+    if place == search.count:
+        for term in range(search.terms):
+            if (pair.dice[0][term] | pair.dice[1][term]) < 0:
+                return 0
+        one, other = faces(pair.dice[0], search.terms), faces(pair.dice[1], search.terms)
+        found.append((one, other) if one < other else (other, one))
+        return 0
+    for way in range(-1 if differ else 0, 2):
+        owed = balance + way if search.primes[place] else 0
+        if owed and search.primes[place + 1] != search.primes[place]:
+            continue
+        for term in range(2):
+            memcpy(after.dice[term], pair.dice[term], search.terms * sizeof(int64_t))
+        if way:
+            move_factor(
+                search.divisors[place], after.dice[way < 0], after.dice[way > 0], search.terms
+            )
+        share(search, place + 1, owed, differ or way, found)
+    return 0
+
+
+def standard_pairs(int sides):
+    cdef Search search
+    cdef int divisor, prime, term
+    cdef bint listed[MOST_SIDES + 1]
+    search.terms, search.count = 2 * sides - 1, 0
+    for term in range(search.terms):
+        search.pairs[0].dice[0][term] = search.pairs[0].dice[1][term] = term < sides
+    for divisor in range(sides + 1):
+        listed[divisor] = divisor < 2 or sides % divisor
+    for prime in range(2, sides + 1):
+        divisor = prime if is_prime(prime) else 0
+        while divisor <= sides and not listed[divisor]:
+            search.divisors[search.count], search.primes[search.count] = divisor, prime
+            listed[divisor], search.count, divisor = True, search.count + 1, divisor * prime
+    for divisor in range(sides + 1):
+        if not listed[divisor]:
+            search.divisors[search.count], search.primes[search.count] = divisor, 0
+            search.count += 1
+    search.primes[search.count] = 0
+    found = []
+    share(&search, 0, 0, False, found)
+    return sorted(found)
+
+
+cdef inline bint is_prime(int number) noexcept:
+    cdef int divisor = 2
+    while divisor * divisor <= number and number % divisor:
+        divisor += 1
+    return divisor * divisor > number

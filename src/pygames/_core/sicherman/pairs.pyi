@@ -1,0 +1,3 @@
+most_sides: int
+
+def standard_pairs(sides: int) -> list[tuple[tuple[int, ...], ...]]: ...
