@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 CHECKED := $(VENV)-checked
+WORKERS ?= --numprocesses auto --maxprocesses 4 --dist worksteal
 BUILD_INPUTS := pyproject.toml setup.py $(shell find src/core -type f)
 KERNELS := $(subst /,.,$(patsubst src/core/%.pyx,pygames/_core/%,$(filter %.pyx,$(BUILD_INPUTS))))
 
@@ -11,8 +12,9 @@ run: $(VENV)/built
 	$(BIN)/pygames pig evolve $(ARGS)
 
 test: $(VENV)/extra-test
-	$(BIN)/pytest $(ARGS)
-	PYGAMES_SIMD=off $(BIN)/pytest -m vector
+	$(BIN)/pytest $(WORKERS) $(ARGS)
+	PYGAMES_SIMD=off $(BIN)/pytest $(WORKERS) -m vector
+	PYGAMES_SIMD=avx2 $(BIN)/pytest $(WORKERS) -m vector -k "bits or vector_path"
 
 # cython-lint looks for pycodestyle on the PATH.
 lint: $(VENV)/extra-lint
@@ -52,7 +54,7 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --upgrade pip
 
 $(VENV)/built: $(BUILD_INPUTS) | $(BIN)/python
-	@echo "Compiling the kernels; this takes a minute or two."
+	@echo "Compiling the kernels; this takes a few minutes."
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 

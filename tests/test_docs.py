@@ -70,3 +70,11 @@ def test_the_published_figures_of_the_pig_family(capsys):
     assert len(pairs) == 8
     assert all(ours == in_print for ours, in_print in pairs)
     assert all(figure in out for figure in ("16.922831", "0.51955889", "8.983989", "0.53019516"))
+
+
+def test_the_manuals_race_is_the_one_that_runs():
+    (shown,) = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/performance.md").read_text("utf-8"), re.S
+    )
+    source = (ROOT / "benchmarks" / "test_your_own.py").read_text("utf-8")
+    assert shown.split() == source.split('"""')[2].split()

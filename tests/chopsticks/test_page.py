@@ -68,7 +68,8 @@ def button(page, name):
 
 def boxes(page, selector):
     return page.evaluate(
-        "s => [...document.querySelectorAll(s)].map(e => e.getBoundingClientRect().toJSON())",
+        "s => (scrollTo(0, 0), [...document.querySelectorAll(s)])"  # a driver's click may scroll
+        ".map(e => e.getBoundingClientRect().toJSON())",
         selector,
     )
 
@@ -183,7 +184,7 @@ def test_the_keyboard_alone_is_enough(open_page):
     assert position(page) == ((1, 1), (1, 1))
 
 
-def test_a_game_in_progress_is_never_lost_without_a_word(open_page):
+def test_a_game_in_progress_is_never_lost_without_a_word(open_page, browser):
     page = open_page(Rules())
     page.get_by_label("Who starts").select_option("computer")
     reply(page)
@@ -192,9 +193,12 @@ def test_a_game_in_progress_is_never_lost_without_a_word(open_page):
     before = position(page)
 
     def leave_and_come_back():
+        address = page.url
         page.goto("about:blank")
-        page.evaluate("history.back()")
-        page.get_by_text("pick one of your hands").wait_for()
+        if browser.browser_type.name == "chromium":
+            page.go_back()
+        else:  # whose driver loses a page that comes back from the cache
+            page.goto(address)
 
     for threat in (
         lambda: page.keyboard.press("n"),

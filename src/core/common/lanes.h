@@ -27,6 +27,12 @@
 #define VECTOR __attribute__((vector_size(8 * LANES), may_alias))
 #define PRIMITIVE static inline __attribute__((always_inline))
 
+/* For a kernel whose loops are so short that a call costs as much as one. */
+#ifdef ALWAYS_INLINE
+#undef CYTHON_INLINE
+#define CYTHON_INLINE inline __attribute__((always_inline))
+#endif
+
 typedef double reals VECTOR;
 typedef uint64_t uints VECTOR; /* as a mask, all ones or all zeros in each lane */
 
@@ -101,6 +107,19 @@ PRIMITIVE uints load_halves(const uint32_t* place) {
 
 typedef double unaligned_reals __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
 PRIMITIVE reals load(const double* place) { return *(const unaligned_reals*)place; }
+
+/* place[offset] in each lane, for offsets below LANES. */
+PRIMITIVE reals pick(const double* place, uints offsets) {
+#if LANES == 8
+    return _mm512_permutexvar_pd((__m512i)offsets, load(place));
+#elif LANES == 4
+    uints low = offsets + offsets;
+    return (reals)_mm256_permutevar8x32_ps((__m256)load(place), (__m256i)(low | (low + 1) << 32));
+#else
+    return (reals){place[offsets[0]], place[offsets[1]]};
+#endif
+}
+
 PRIMITIVE uints equal(uints a, uints b) { return (uints)(a == b); }
 
 /* Cuts lanes into signed fields of `bits`, and adds 1 to those of `counts` where a > b. */

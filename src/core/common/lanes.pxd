@@ -34,6 +34,7 @@ cdef extern from "lanes.h" nogil:
     void store_halves(uint32_t* place, uints value)
     uints load_halves(const uint32_t* place)
     reals load(const double* place)
+    reals pick(const double* place, uints offsets)
     uints equal(uints a, uints b)
     int lane_bits(uints mask)
     bint any_lane(uints mask)

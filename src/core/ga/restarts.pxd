@@ -1,13 +1,14 @@
 # A run under adaptive mutation is a series of searches, each from the champion, until it stalls.
 #
 # A genome's units cover for each other, so a search leaves some with no say in any decision, and
-# nothing then draws them back. So the first search moves few units, the rest being copies, and each
-# later one begins in one of two ways:
+# nothing then draws them back. So the first search moves at most eight units, the rest being
+# copies, and each later one begins in one of two ways:
 #
 #   split: one generation tries the champion without each of its units. Those that it can spare
 #          go, and perhaps one of the least missed. Then a few units are doubled, and small round
 #          steps pull the twins apart.
-#   shake: the champion is searched again with the steps that found it, made larger.
+#   shake: the champion is searched again with the steps that found it, made larger. That waits
+#          until a split has failed, or no unit is spare.
 #
 # The constants were chosen on both of Pig's objectives; none depends on the scale of the fitness.
 
@@ -20,11 +21,7 @@ from pygames._core.ga.adaptive cimport Steps, learn, new_steps, start_at_centre,
 from pygames._core.ga.pool cimport Pool, normalise
 
 cdef enum:
-    FIRST_UNITS = 4
-
-from libc.stdlib cimport getenv, atoi
-cdef inline int knob(const char* name) noexcept nogil:
-    return atoi(getenv(name)) if getenv(name) else 0
+    FIRST_UNITS = 8
 
 cdef enum Phase:
     SCATTERED, PROBING, SEARCHING
@@ -99,7 +96,7 @@ cdef inline int learn_adaptively(Restarts* run, Pool* pool) except -1 nogil:
         _split(run, pool, _drop_units(run, pool))
     elif run.from_scratch:
         normalise(pool, pool.champion, run.steps.centre)
-        _begin_round(run, pool, min(pool.units, FIRST_UNITS + knob(b'K1')), pool.mutation_scale)
+        _begin_round(run, pool, min(pool.units, FIRST_UNITS), pool.mutation_scale)
     else:
         _probe(run, pool)
     return 0
@@ -127,7 +124,8 @@ cdef inline void _restart(Restarts* run, Pool* pool) noexcept nogil:
         memcpy(run.found_at, pool.champion, pool.width * sizeof(double))
         memcpy(run.found_shape, steps.shape, steps.n * steps.n * sizeof(double))
         run.found_n, run.failures = steps.n if steps.largest < 1e6 else 0, 0
-    if not run.found_n or (knob(b'K2') and not run.failures and run.found_n < pool.width) or draw_fraction(&pool.stream) >= 0.5:
+    cdef bint is_growing = not run.failures and run.found_n < pool.width
+    if not run.found_n or is_growing or draw_fraction(&pool.stream) >= 0.5:
         _probe(run, pool)
         return
     steps.n, factor = run.found_n, 4 * (1 + draw_fraction(&pool.stream))
@@ -188,7 +186,7 @@ cdef inline Py_ssize_t _drop_units(Restarts* run, Pool* pool) noexcept nogil:
 cdef inline void _split(Restarts* run, Pool* pool, Py_ssize_t kept) noexcept nogil:
     """The longer nothing has worked, the wider the steps."""
     cdef double* centre = run.steps.centre
-    cdef Py_ssize_t unit, units = min(kept + 1 + knob(b'K3') + draw_below(&pool.stream, 2), pool.units)
+    cdef Py_ssize_t unit, units = min(kept + 2 + draw_below(&pool.stream, 2), pool.units)
     cdef double widening = min(run.failures, 8) * draw_fraction(&pool.stream)
     for unit in range(kept, units):
         _copy_unit(pool, centre, unit, centre, draw_below(&pool.stream, kept))

@@ -42,7 +42,7 @@ cdef inline void _walk_back(Planner* planner, Py_ssize_t score) noexcept nogil:
     cdef uints* rolls = planner.rolls
     cdef reals sums[WIDTH]
     cdef reals failure[WIDTH]
-    cdef reals rolling, holding, per_weight = splat(1 / game.total_weight)
+    cdef reals rolling, holding, per_weight = splat(game.per_weight)
     cdef Py_ssize_t total, part, needed = game.target - score
     for part in range(WIDTH):
         failure[part] = banked[part] + (planner.worths[part] - banked[part]) * game.wipe_share
@@ -64,7 +64,7 @@ cdef inline Py_ssize_t _play(Planner* planner, Py_ssize_t needed) noexcept nogil
     cdef Game game = planner.game
     cdef reals* ends = planner.ends  # until a total is decided, the chance of reaching it
     cdef reals shares[WIDTH]
-    cdef reals shared, per_weight = splat(1 / game.total_weight)
+    cdef reals shared, per_weight = splat(game.per_weight)
     cdef uints rolls
     cdef Py_ssize_t part, total = 0, top = 0
     for part in range(WIDTH):

@@ -115,7 +115,7 @@ cdef inline void walk_back(
     cdef Game game = solver.game  # a local copy, which stores to totals cannot alias
     cdef const reals* banked = side.banked
     cdef reals* totals = solver.totals
-    cdef reals bust = banked[0], per_weight = splat(1 / game.total_weight)
+    cdef reals bust = banked[0], per_weight = splat(game.per_weight)
     cdef reals holding, rolling = splat(0), surviving = splat(0)
     cdef reals sums[WIDTH]
     cdef Py_ssize_t total

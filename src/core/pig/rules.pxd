@@ -35,6 +35,7 @@ cdef struct Game:
     int rows, scoring
     int least, most        # the points of the first and the last that score
     double total_weight, scoring_weight, failing_weight
+    double per_weight      # 1 / total_weight
     double wipe_share      # of the failures
     bint equal_weights     # every row that scores has weight 1, so a sum needs no products
     bint five_in_a_row     # and they are five, with consecutive points; see turn.pxd
@@ -61,6 +62,7 @@ cdef inline int load_game(Game* game, object source, list owner) except -1:
             game.failing_weight += game.table[row].weight
         if game.table[row].effect == WIPES_OUT:  # the last row
             game.wipe_share = game.table[row].weight / game.failing_weight
+    game.per_weight = 1 / game.total_weight
     game.least, game.most = game.table[0].points, game.table[game.scoring - 1].points
     game.five_in_a_row &= game.equal_weights and game.scoring == 5
     for row in range(WIDEST_WINDOW):

@@ -65,7 +65,7 @@ cdef inline reals _decide(
 cdef inline Py_ssize_t _roll_any(Turn* source, reals first_hold, reals hold_end) noexcept nogil:
     """From `chance` into `spare`. Returns the highest total that rolled, or -1."""
     cdef Turn turn = source[0]  # a local copy, which stores to the arrays cannot alias
-    cdef reals at = splat(turn.low), per_weight = splat(1 / turn.game.total_weight)
+    cdef reals at = splat(turn.low), per_weight = splat(turn.game.per_weight)
     cdef Py_ssize_t total, last_roll = -1
     for total in range(turn.low, turn.high + 1):
         turn.chance[total] = _decide(
@@ -94,7 +94,7 @@ cdef inline Py_ssize_t _roll_window(
     cdef reals weights[WIDEST_WINDOW]
     cdef Py_ssize_t place, step = 1 if upward else -1, last_roll = -1
     cdef Py_ssize_t total = turn.low if upward else turn.high
-    cdef reals share, at = splat(total), per_weight = splat(1 / turn.game.total_weight)
+    cdef reals share, at = splat(total), per_weight = splat(turn.game.per_weight)
     cdef reals* landing = turn.spare + turn.game.least + (0 if upward else width - 1)
     for place in range(width):
         sums[place], weights[place] = splat(0), splat(turn.game.by_offset[width - 1 - place])

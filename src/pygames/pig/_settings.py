@@ -210,6 +210,10 @@ DEFAULT_SETTINGS = Settings()
 
 def settled(settings: Settings) -> Settings:
     """The same settings, with what each default, share and budget stands for in its place."""
+    return _SETTLED_DEFAULTS if settings is DEFAULT_SETTINGS else _settled(settings)
+
+
+def _settled(settings: Settings) -> Settings:
     parents, rate, scale = max(2, settings.population // 8), 0.3, 0.3
     if settings.mutation == "adaptive":
         parents, scale = settings.population // 2, 0.5
@@ -227,3 +231,6 @@ def settled(settings: Settings) -> Settings:
     if settings.budget is not None:
         changes["generations"] = settings.budget // settings.population
     return replace(settings, **changes) if changes else settings
+
+
+_SETTLED_DEFAULTS = _settled(DEFAULT_SETTINGS)

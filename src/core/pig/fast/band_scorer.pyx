@@ -22,18 +22,6 @@ from pygames._core.pig.fast.rival cimport Block, Rival
 from pygames._core.pig.rules cimport OPPONENT, SCORE
 
 
-cdef extern from "lanes.h" nogil:
-    """
-    #if LANES == 8
-    PRIMITIVE reals pick(const double* from, uints offsets) { return _mm512_permutexvar_pd((__m512i)offsets, load(from)); }
-    #elif LANES == 4
-    PRIMITIVE reals pick(const double* from, uints offsets) { uints twice = offsets + offsets; return (reals)_mm256_permutevar8x32_ps((__m256)load(from), (__m256i)(twice | (twice + 1) << 32)); }
-    #else
-    PRIMITIVE reals pick(const double* from, uints offsets) { return (reals){from[offsets[0]], from[offsets[1]]}; }
-    #endif
-    """
-    reals pick(const double* source, uints offsets)
-
 cdef struct Duel:
     Py_ssize_t target, window
     Py_ssize_t columns       # vectors of the rival's scores

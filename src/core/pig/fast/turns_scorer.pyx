@@ -1,5 +1,6 @@
 # Or the short loops of turn.pxd become calls of memset and memcpy.
 # distutils: extra_compile_args = -fno-builtin
+# distutils: define_macros = ALWAYS_INLINE=1
 """Exact expected turns of many perceptrons: genomes (n, units * weights) -> fitness (n,).
 
 A genome that ignores its score plays one turn from every score, so that turn is its whole key.

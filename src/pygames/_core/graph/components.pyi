@@ -8,8 +8,7 @@ class Column:
     def __init__(self, dtype: Any, width: int = 0) -> None: ...
 
 @final
-class Listing:
-    def __init__(self) -> None: ...
+class Listing: ...
 
 @final
 class Search:

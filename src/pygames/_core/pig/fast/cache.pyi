@@ -1,3 +1,6 @@
+from typing_extensions import disjoint_base
+
+@disjoint_base
 class Table:
     def __init__(self, max_bytes: int) -> None: ...
     def after_fork(self) -> None: ...

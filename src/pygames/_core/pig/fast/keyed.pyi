@@ -1,8 +1,11 @@
+from typing_extensions import disjoint_base
+
 from pygames._core.ga.scorer import Scorer
 from pygames._core.pig._types import RollTable
 
 lanes: int
 vector_path: str
 
+@disjoint_base
 class KeyedScorer(Scorer):
     def __init__(self, game: RollTable, features: tuple[int, ...], units: int) -> None: ...
