@@ -123,7 +123,7 @@ def test_one_player_against_storm(race, sized, tmp_path, method):
 
     def storm():
         model = stormpy.build_model(program, [question])
-        return stormpy.model_checking(model, question, environment=environment).at(0)
+        return stormpy.model_checking(model, question, environment=environment)[0]
 
     ours, theirs = race(
         "solve_chance, two-dice Pig alone to 300",

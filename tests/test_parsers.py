@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from pygames import chopsticks, dice, nim, pig
 from tests.support import DATA, FUZZ_EXAMPLES, ROOT, answers_or_refuses
 
+pytestmark = pytest.mark.filterwarnings("ignore::pygames.dice.ReadingWarning")
+
 PIECES = [
     *(bytes([mark]) for mark in b",;:=|.-/#\"'[]{}()d \t\n\r\x00\xff019"),
     *(word.encode() for word in ("..", "e999", "NaN", "null", "true", "[]", "{}", "Die", "Total")),

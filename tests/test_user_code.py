@@ -1,5 +1,6 @@
 """Users' functions, in `Custom` and `graph.solve`, mean what they mean in Python or are refused."""
 
+import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 
@@ -207,7 +208,7 @@ def soon_variable(monkeypatch):
         ("t < x[s % 2]", lambda n: (n, n), 2),
         ("t < x[s, 1]", lambda n: np.array([[0] * 100, [n] * 100], np.uint8).T, 2),
         ("t < helper()", int, 2),
-        ("t < max([x for _ in range(2)])", int, 4),
+        ("t < max([x for _ in range(2)])", int, 4 if sys.version_info < (3, 12) else 2),
         ("t < (19, 20.0, 21, 22)[x]", lambda n: n - 19, 4),
     ],
 )

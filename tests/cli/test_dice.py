@@ -4,7 +4,7 @@ import pytest
 
 from pygames import dice
 from pygames.cli.dice._arguments import typed_die
-from pygames.cli.dice._throw import MOST_PLOTTED_THROWS, MOST_THROWS
+from pygames.cli.dice._games import MOST_PLOTTED_THROWS, MOST_THROWS
 from pygames.errors import BadValueError
 from tests.support import is_png
 

@@ -88,6 +88,7 @@ cdef class Batch:
         at.moves, at.values = <uint32_t*>self.room(len(moves), 4), <double*>self.room(slots, 8)
         at.points = <double*>self.room(len(moves), 8) if self.points else NULL
         at.sources, at.sums = <float*>self.room(size, 4), <float*>self.room(size + 1, 4)
+        at.earlier = <float*>self.room(2 * size, 4)
 
     cdef void* room(self, size_t count, size_t width) except NULL:
         """From NumPy, which asks for huge pages."""

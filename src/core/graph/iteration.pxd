@@ -10,6 +10,7 @@
 
 from libc.math cimport INFINITY, fabs, fabsf
 from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memcpy
 
 from pygames._core.common.interrupts cimport count_work
 
@@ -22,7 +23,8 @@ cdef extern from *:
 
 cdef enum:
     MOST_QUICK_SWEEPS = 40   # between two full ones
-    MOST_SETBACKS = 3
+    SWEEPS_A_LEAP = 5
+    MOST_SETBACKS = 6        # full sweeps in a row that gain nothing
     MOST_STEPS = 1 << 20     # beyond which single precision is too coarse for the proof
 
 
@@ -54,6 +56,7 @@ cdef struct System:
     Link* links             # (rolls,) as of the last full sweep
     float* sources          # (size,)
     float* sums             # (size + 1,) in the end, steps; the last is 0
+    float* earlier          # (2, size) sums, for `_leap`
     double largest_given    # of the points, and of the values outside
     double change           # that the last full sweep made, or would have
     double unit             # of the error, once proven
@@ -131,14 +134,51 @@ cdef inline int _may_sweep(System* system) except -1 nogil:
     return system.sweeps >= 0
 
 
+cdef inline void _leap(System* system) noexcept nogil:
+    """Two quick sweeps, and then on in their direction for as far as leaves the least change.
+
+    Where play often starts afresh, all that sweeps are slow to remove lies in one direction.
+    """
+    cdef float* first = system.earlier
+    cdef float* second = first + system.size
+    cdef double step, bend, along = 0, bends = 0
+    cdef size_t position
+    memcpy(first, system.sums, system.size * sizeof(float))
+    _quick_sweep(system)
+    memcpy(second, system.sums, system.size * sizeof(float))
+    _quick_sweep(system)
+    for position in range(system.size):
+        step = system.sums[position] - second[position]
+        bend = (second[position] - first[position]) - step
+        along, bends = along + step * bend, bends + bend * bend
+    if 0 < along < 1000 * bends:
+        step = along / bends
+        for position in range(system.size):
+            system.sums[position] += step * (system.sums[position] - second[position])
+
+
+cdef inline int _sum_quickly(System* system, double enough, int64_t most) except -1 nogil:
+    cdef float change, before = INFINITY
+    cdef int64_t slow = 0
+    for _ in range(most):
+        if not _may_sweep(system):
+            break
+        change = _quick_sweep(system)
+        if change <= enough:
+            break
+        slow, before = (slow + 1) * (change > 0.8 * before), change
+        if slow == SWEEPS_A_LEAP:
+            slow, system.sweeps = 0, system.sweeps - 2
+            _leap(system)
+    return 0
+
+
 cdef inline int _correct(System* system, double wanted) except -1 nogil:
     """A Newton step: towards the values of the moves last chosen, as near as they deserve."""
     cdef size_t position
     cdef double change = system.change / system.largest_given
     cdef double enough = max(wanted / system.largest_given, change * min(change + 1e-4, 0.1) / 10)
-    for _ in range(MOST_QUICK_SWEEPS):
-        if not _may_sweep(system) or _quick_sweep(system) <= enough:
-            break
+    _sum_quickly(system, enough, MOST_QUICK_SWEEPS)
     for position in range(system.size):
         system.values[position] += system.sums[position] * system.largest_given
     return 0
@@ -163,7 +203,8 @@ cdef inline int _converge(System* system, double wanted) except -1 nogil:
         if system.change <= max(wanted, rounding / 2):
             system.unit = 2 * (system.change + rounding)
             return True
-        setbacks, least = setbacks + (system.change >= least), min(system.change, least)
+        setbacks = setbacks + 1 if in_place or system.change >= least else 0
+        least = min(system.change, least)
         if not in_place:
             _correct(system, max(wanted, rounding / 8))
     return False
@@ -177,8 +218,7 @@ cdef inline int _bound(System* system) except -1 nogil:
     system.sums[system.size] = 0
     for roll in range(system.roll_starts[system.size]):
         system.links[roll].chance = fabsf(system.links[roll].chance)
-    while _may_sweep(system) and _quick_sweep(system) > 0.3:
-        pass
+    _sum_quickly(system, 0.2, system.sweeps)
     while _may_sweep(system):
         if _sweep_steps(system) <= 0.3:
             return True

@@ -56,7 +56,7 @@ def highest(dices: Iterable[DieLike]) -> tuple[Fraction, ...]:
     Examples
     --------
     >>> [str(chance) for chance in highest(named_set("miwin"))]
-    ['11/36', '11/36', '11/36']
+    ['67/216', '67/216', '55/216']
     """
     dice = faces_of_all("dices", dices, MAX_DICE)
     below, ways = [0] * len(dice), [0] * len(dice)

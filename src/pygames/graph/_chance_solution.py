@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from pygames._checks import shown
@@ -102,18 +103,17 @@ class ChanceSolution(ShownAsTable):
         if self._game.outcome(position) is not None:
             raise BadValueError(f"position {shown(position)} is finished, so it has no best move")
         rolls = [one for one, weight in self._game.rolls(position) if weight]
-        try:
-            roll = rolls[rolls.index(roll)]
-        except ValueError:
+        same = [] if isinstance(roll, np.ndarray) else [one for one in rolls if one == roll]
+        if not same:
             raise BadValueError(
                 f"roll must be one of {shown(rolls)} at {shown(position)}, not {shown(roll)}"
-            ) from None
+            )
 
         def worth(move: tuple[Any, ...]) -> float:
             child, same_player, *points = move
             return float(sum(points)) + self.value(child) * (1 if same_player else -1)
 
-        return max(self._game.moves(position, roll), key=worth)[0]
+        return max(self._game.moves(position, same[0]), key=worth)[0]
 
     def _as_table(self) -> Table:
         rows = ((position, self.value(position)) for position in self)

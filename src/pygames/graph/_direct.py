@@ -21,6 +21,7 @@ EPSILON = np.finfo(np.longdouble).eps
 MAX_MOVES = 10_000_000
 MAX_FILL = 10_000_000  # entries of a factor: a dense component of about 4,000 positions
 MAX_POLICIES = 300
+JOINT_STEPS = 20
 REFINEMENTS = 5
 LEAK = 1e-14  # a chance of ending that keeps a policy that never does from being singular
 
@@ -57,21 +58,22 @@ class _Game:
 
     def evaluate(self, policy: Ints) -> Wide:
         size, order = len(self.order), self.order
-        rows = self.of_each_roll(np.arange(size))
-        entries = self.chances.astype(float), (rows, self.states[policy])
+        rows, targets = self.of_each_roll(np.arange(size)), self.states[policy]
+        entries = self.chances.astype(float), (rows, targets)
         onward = sparse.csr_matrix(entries, (size, size + 1))[order][:, order]
         system = ((1 + LEAK) * sparse.identity(size) - onward).tocsc()
         factors = splu(system, permc_spec="NATURAL", diag_pivot_thresh=0)
-        values = np.zeros(size, np.longdouble)
+        values, rewards = np.zeros(size, np.longdouble), self.rewards[policy]
         for _ in range(REFINEMENTS):
-            residuals = self.mean(self.outlooks(values)[policy]) - values
+            residuals = self.mean(rewards + np.append(values, 0)[targets]) - values
             values[order] += factors.solve(residuals[order].astype(float))
         return values
 
     def solve(self, guess: Wide) -> Wide:
-        """One side waits until the other is its best reply (Hoffman and Karp, 1966)."""
+        """Both sides improve at once at first. That can circle, so later one waits until the other
+        is its best reply (Hoffman and Karp, 1966)."""
         policy = self.best_moves(self.outlooks(guess))
-        for _ in range(MAX_POLICIES):
+        for step in range(MAX_POLICIES):
             checkpoint()
             values = self.evaluate(policy)
             best = self.best_moves(outlooks := self.outlooks(values))
@@ -79,7 +81,7 @@ class _Game:
             is_better = gains > 16 * EPSILON * np.abs(values).max()
             if not is_better.any():
                 break
-            is_ours = is_better & (self.signs > 0)
+            is_ours = is_better & ((self.signs > 0) | (step < JOINT_STEPS))
             policy = np.where(is_ours if is_ours.any() else is_better, best, policy)
         return values
 

@@ -1,5 +1,6 @@
 """From a game's positions to their numbers and back, and what both searches ask of them."""
 
+import math
 import time
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -18,7 +19,7 @@ Names = tuple[Ints, Words] | tuple[list[Hashable], dict[Hashable, int]] | None
 
 
 def _is_whole(value: Any) -> bool:
-    return is_number(value) and abs(value) != float("inf") and value % 1 == 0
+    return is_number(value) and value not in (math.inf, -math.inf) and value % 1 == 0
 
 
 def find(names: Names, size: int, position: Any) -> int | None:

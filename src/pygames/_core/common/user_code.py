@@ -92,7 +92,7 @@ class Prepared(Generic[T]):
                 passed.clear()
             passed[key] = warning
         if warning:
-            warnings.warn(warning, RuntimeWarning, stacklevel=3)
+            warnings.warn(warning, RuntimeWarning, stacklevel=4)
 
     def _compare(self, role: Role, state: tuple[int, ...], counter: LineCounter) -> str | None:
         try:

@@ -196,6 +196,9 @@ def evolve(
         "units": units,
     }
     settings, first = _settings(named, options), list(map(_initial, initial)) if initial else None
+    if first and units is None:
+        most = max(len(np.atleast_2d(policy.weights)) for policy in first)
+        settings = replace(settings, units=max(settings.units, most))
     rng = np.random.PCG64(seed)  # loads numpy.random before the clock starts
     with progress_bar("Generations") as on_progress, warnings_as_notes():
         started = time.perf_counter()
