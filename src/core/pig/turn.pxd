@@ -100,9 +100,7 @@ cdef inline Py_ssize_t _roll_window(
         sums[place], weights[place] = splat(0), splat(turn.game.by_offset[width - 1 - place])
     for _ in range(turn.high + 1 - turn.low):
         share = _decide(&turn, total, at_least(at, first_hold) & below(at, hold_end), per_weight)
-        if upward:
-            last_roll = total if any_positive(share) else last_roll
-        else:
+        if not equal_weights:
             last_roll = max(total if any_positive(share) else -1, last_roll)
         for place in range(width - 1):
             if upward:
@@ -116,6 +114,11 @@ cdef inline Py_ssize_t _roll_window(
         total, at = total + step, at + splat(step)
     for place in range(1, width):
         landing[total + (place - 1) * step] = sums[place]
+    if equal_weights:  # then no share underflows, and the highest to land shows the last roll
+        landing, last_roll = turn.spare + turn.game.most, turn.high
+        while last_roll >= turn.low and not any_positive(landing[last_roll]):
+            last_roll -= 1
+        return last_roll if last_roll >= turn.low else -1
     return last_roll
 
 

@@ -24,7 +24,7 @@ from pygames.graph._positions import (
 from pygames.graph._value import MAX_POSITIONS
 
 BYTES_A_POSITION, BYTES_A_PLAIN_POSITION = 40, 240
-LEAST_BACKLOG, BACKLOG_A_POSITION = 2**23, 10  # bytes of moves that may wait to be solved
+LEAST_BACKLOG, BACKLOG_A_POSITION = 2**23, 20  # bytes of moves that may wait to be solved
 
 
 class _PlainGame(NamedTuple):

@@ -11,7 +11,8 @@ from pygames._core.pig.rules cimport load_game
 from pygames._core.pig.turn cimport new_turn
 
 cdef enum:
-    SORT_BUCKETS = 64
+    SORT_LENGTHS = 32, SORT_HOLDS = 16
+    SORT_BUCKETS = SORT_LENGTHS * SORT_HOLDS
 
 lanes = LANES
 vector_path = VECTOR_PATH.decode()
@@ -39,7 +40,8 @@ cdef class KeyedScorer(Scorer):
                 load_genomes(self.writer.group, genomes + first * width, count - first)
                 self.write_keys(first)
             recall(batch, count, fitness)
-            sort_pending(batch)
+            if batch.pending_count > 2 * LANES:
+                sort_pending(batch)
             for group_number in range((batch.pending_count + LANES - 1) // LANES):
                 self.evaluate_pending(group_number * LANES, fitness)
             remember(batch, count, fitness)
@@ -75,14 +77,14 @@ cdef inline void sort_pending(Batch* batch) noexcept nogil:
     cdef int16_t start[SORT_BUCKETS + 1]
     cdef int16_t unsorted[MAX_BATCH]
     cdef int16_t bucket[MAX_BATCH]
-    cdef int index, genome
-    cdef uint32_t last_word
+    cdef int index, genome, length, hold
     memset(start, 0, sizeof(start))
     memcpy(unsorted, batch.pending, batch.pending_count * sizeof(int16_t))
     for index in range(batch.pending_count):
         genome = unsorted[index]
-        last_word = key_of(batch, genome)[batch.lengths[genome] - 1]
-        bucket[index] = min(last_word & BAND_MASK, SORT_BUCKETS - 1)
+        length = batch.lengths[genome]
+        hold = key_of(batch, genome)[length // 2] & BAND_MASK
+        bucket[index] = min(length, SORT_LENGTHS - 1) * SORT_HOLDS + hold % SORT_HOLDS
         start[bucket[index] + 1] += 1
     for index in range(SORT_BUCKETS):
         start[index + 1] += start[index]
