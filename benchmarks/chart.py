@@ -17,11 +17,12 @@ def draw(results, path):
     for kind, colour in COLOURS.items():
         chosen = {place: row for place, row in enumerate(rows) if row.kind == kind}
         widths = [row.ratio - 1 for row in chosen.values()]
-        bars = axes.barh(list(chosen), widths, left=1, color=colour, label=f"the fastest {kind}")
-        labels = [f"{number(row.ratio)}x {row.rival}" for row in chosen.values()]
-        axes.bar_label(bars, labels, padding=4, size=8)
+        axes.barh(list(chosen), widths, left=1, color=colour, label=f"the fastest {kind}")
+        for place, row in chosen.items():
+            label = f" {number(row.ratio)}x {row.rival}"
+            axes.text(max(row.ratio, 1), place, label, size=8, va="center")
     axes.set_yticks(range(len(rows)), [row.job for row in rows], size=8)
-    axes.set(xscale="log", xlim=(0.8, 100 * max(row.ratio for row in rows)), xlabel="times as fast")
+    axes.set(xscale="log", xlim=(0.6, 100 * max(row.ratio for row in rows)), xlabel="times as fast")
     axes.invert_yaxis()
     figure.legend(loc="outside upper right", ncols=2, frameon=False)
     save_figure(figure, path)

@@ -21,7 +21,7 @@ def assert_same_odds(ours, their_wins):
     ("rival", "theirs", "floor"),
     [
         ("NumPy on raw bytes", baselines.dice_raw_bytes, 10),
-        ("the same, with no second draws", baselines.dice_raw_bytes_at_once, None),
+        ("NumPy on raw bytes, no second draws", baselines.dice_raw_bytes_at_once, None),
     ],
 )
 def test_throws(race, sized, rival, theirs, floor):

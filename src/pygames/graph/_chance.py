@@ -64,7 +64,7 @@ def solve_chance(
     tolerance : float, default 1e-10
         The most that any value may be off; above 1, as a share of it. From 1e-15 to 1.
     max_positions : int, default 20,000,000
-        Give up past this many positions; at most 2**30. Compiled, each takes 70 bytes or so.
+        Give up past this many positions; at most 2**30. Compiled, allow 100 bytes for each.
     compiled : bool, optional
         Whether Numba compiles the functions, as for `solve`; by default, if `start` is an int.
     threads : int, optional
