@@ -65,12 +65,14 @@ cdef class Graph:
         """Set the bits of the dice that `die` beats or, in reverse, that beat it."""
         cdef int16_t[64] wins, losses
         cdef int16_t least = self.least_wins, sides = self.dice.shape[1]
+        cdef int16_t pairs = sides * sides
+        cdef bint ties = self.ties
         cdef uint8_t verdicts[64]
         cdef const int16_t* below
         cdef Py_ssize_t word, face, other, columns = self.columns
         for word in range(first_word, self.width):
             for other in range(64):
-                wins[other], losses[other] = 0, sides * sides
+                wins[other], losses[other] = 0, pairs
             for face in range(sides):
                 below = self.below + self.dice[die, face] * columns + 64 * word
                 for other in range(64):
@@ -82,9 +84,9 @@ cdef class Graph:
             else:
                 for other in range(64):
                     verdicts[other] = (wins[other] > losses[other]) & (wins[other] >= least)
-            if not self.ties:
+            if not ties:
                 for other in range(64):
-                    verdicts[other] &= wins[other] + losses[other] == sides * sides
+                    verdicts[other] &= <int16_t>(wins[other] + losses[other]) == pairs
             row[word] = packed(verdicts)
         if self.size % 64:
             row[self.width - 1] &= (1ULL << (self.size % 64)) - 1

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint64_t
 from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.streams cimport Stream, draw_below, draw_fraction, open_stream
 from pygames._core.pig.policy cimport Policy, new_policy, rolls_again
-from pygames._core.pig.rules cimport BUSTED, WIPED_OUT, Game, Roll, after_roll, load_game
+from pygames._core.pig.rules cimport WIPED_OUT, Game, after_roll, load_game
 
 
 def play(source_game, source_policy, uint64_t seed, int64_t first_game, int64_t[::1] turns):
@@ -24,18 +24,19 @@ def play(source_game, source_policy, uint64_t seed, int64_t first_game, int64_t[
 
 cdef int64_t play_game(const Game* game, Policy* policy, Stream* stream) except -1 nogil:
     cdef int64_t turns = 0
-    cdef bint won
-    cdef int rolls, turn_total, score = 0
+    cdef bint won, is_fair = game.equal_weights and game.total_weight == game.rows
+    cdef int row, rolls, turn_total, score = 0
+    is_fair &= game.table[game.rows - 1].weight == 1
     while score < game.target:
         turns += 1
         rolls = turn_total = 0
         while True:
-            turn_total = after_roll(draw_roll(game, stream), turn_total)
+            row = draw_below(stream, game.rows) if is_fair else draw_weighted(game, stream)
             rolls += 1
-            if turn_total == WIPED_OUT:
-                score = 0
-            if turn_total in (BUSTED, WIPED_OUT):
+            if row >= game.scoring:  # known sooner than the row's effect is
+                score *= after_roll(game.table[row], turn_total) != WIPED_OUT
                 break
+            turn_total = after_roll(game.table[row], turn_total)
             won = score + turn_total >= game.target
             if won or not rolls_again(policy, rolls, turn_total, score, 0):
                 score += turn_total
@@ -44,13 +45,10 @@ cdef int64_t play_game(const Game* game, Policy* policy, Stream* stream) except 
     return turns
 
 
-cdef inline Roll draw_roll(const Game* game, Stream* stream) noexcept nogil:
+cdef inline int draw_weighted(const Game* game, Stream* stream) noexcept nogil:
     cdef int row = 0, last = game.rows - 1
-    cdef double left
-    if game.equal_weights and game.total_weight == game.rows and game.table[last].weight == 1:
-        return game.table[draw_below(stream, game.rows)]
-    left = draw_fraction(stream) * game.total_weight
+    cdef double left = draw_fraction(stream) * game.total_weight
     while row < last and left >= game.table[row].weight:
         left -= game.table[row].weight
         row += 1
-    return game.table[row]
+    return row
