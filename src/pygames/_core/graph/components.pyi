@@ -8,7 +8,8 @@ class Column:
     def __init__(self, dtype: Any, width: int = 0) -> None: ...
 
 @final
-class Listing: ...
+class Listing:
+    def __init__(self, *args: object, **kwargs: object) -> None: ...
 
 @final
 class Search:
