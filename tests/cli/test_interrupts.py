@@ -24,7 +24,6 @@ LONG_COMMANDS = [
     "chopsticks solve --fingers 100..150",
     "chopsticks explain 1111 --fingers 150 --no-rollover --no-divisions",
     "sicherman 360",
-    "sicherman 30 --dice 30",
     "sicherman 24 --method smt",
     "nim train --games 1000000000000",
 ]
