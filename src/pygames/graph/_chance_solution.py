@@ -1,6 +1,6 @@
 """A solved game of chance."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from pygames._checks import shown
 from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadValueError
-from pygames.graph._positions import Names, every_position, find, number_of, position_at
+from pygames.graph._positions import Names, SolvedPositions, position_at
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ChanceSolution(ShownAsTable):
+class ChanceSolution(SolvedPositions, ShownAsTable):
     """The value of each of ``len(solution)`` positions, as `solve_chance` finds them.
 
     ``position in solution`` says whether one can be reached, and a loop goes over them all, the
@@ -24,15 +24,6 @@ class ChanceSolution(ShownAsTable):
     _cells: NDArray[Any]
     _names: Names
     _game: Any  # with the user's rolls, moves and outcome
-
-    def __len__(self) -> int:
-        return len(self._cells)
-
-    def __contains__(self, position: object) -> bool:
-        return find(self._names, len(self), position) is not None
-
-    def __iter__(self) -> Iterator[Any]:
-        return every_position(self._names, len(self))
 
     def __repr__(self) -> str:
         return f"ChanceSolution({len(self):,} positions)"
@@ -66,7 +57,7 @@ class ChanceSolution(ShownAsTable):
         >>> solve_chance("first", rolls, moves, {"kept": 0}.get).value("first")
         4.25
         """
-        return float(self._cells["value"][number_of(self._names, len(self), position)]) + 0.0
+        return float(self._cells["value"][self._number(position)]) + 0.0
 
     def best_move(self, position: Hashable, roll: Any) -> Any:
         """Choose the move with the best expected payoff, once the roll is known.
@@ -99,7 +90,7 @@ class ChanceSolution(ShownAsTable):
         >>> solution.best_move("first", 3), solution.best_move("first", 4)
         ('last', 'kept')
         """
-        position = position_at(self._names, number_of(self._names, len(self), position))
+        position = position_at(self._names, self._number(position))
         if self._game.outcome(position) is not None:
             raise BadValueError(f"position {shown(position)} is finished, so it has no best move")
         rolls = [one for one, weight in self._game.rolls(position) if weight]

@@ -11,7 +11,7 @@ from pygames._checks import Progress, is_number, shown
 from pygames._memory import check_fits
 from pygames.errors import BadTypeError, BadValueError, InputError
 from pygames.graph._positions import check_callable, check_count
-from pygames.graph._solution import MAX_EDGES, PLAYING, Solution, solved
+from pygames.graph._solution import PLAYING, Solution, check_moves, solved
 
 MAX_MOVES = 1_000_000
 POSITIONS_A_REPORT = 2048
@@ -64,8 +64,7 @@ def solve_plainly(
         outcomes.append(verdict)
         indptr.append(len(indices))
         check_count(len(positions), max_positions)
-        if len(indices) > MAX_EDGES:
-            raise BadValueError(f"the game has more than the limit of {MAX_EDGES:,} moves in all")
+        check_moves(len(indices))
         if done % POSITIONS_A_REPORT == 0:
             check_fits("this game", BYTES_A_POSITION * len(positions) + BYTES_A_MOVE * len(indices))
             report(done, None)

@@ -6,6 +6,8 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from numpy.typing import NDArray
+
 from pygames._arrays import Ints, Words
 from pygames._checks import flag, is_number, shown, whole
 from pygames._core.graph import search
@@ -48,8 +50,23 @@ def position_at(names: Names, number: int) -> Any:
     return names[0][number] if isinstance(names[0], list) else int(names[0][number])
 
 
-def every_position(names: Names, size: int) -> Iterator[Any]:
-    return (position_at(names, number) for number in range(size))
+class SolvedPositions:
+    """What both kinds of solution are: a cell for each position, by its number."""
+
+    _cells: NDArray[Any]
+    _names: Names
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def __contains__(self, position: object) -> bool:
+        return find(self._names, len(self), position) is not None
+
+    def __iter__(self) -> Iterator[Any]:
+        return (position_at(self._names, number) for number in range(len(self)))
+
+    def _number(self, position: Hashable) -> int:
+        return number_of(self._names, len(self), position)
 
 
 def checked_start(start: Any, compiled: bool | None) -> tuple[Any, bool]:

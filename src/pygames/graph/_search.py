@@ -12,7 +12,7 @@ from pygames._memory import check_fits
 from pygames.errors import BadValueError
 from pygames.graph._plain import solve_plainly
 from pygames.graph._positions import check_count, checked_start, strides, suggesting_plain_python
-from pygames.graph._solution import MAX_EDGES, Solution, solved
+from pygames.graph._solution import Solution, check_moves, solved
 from pygames.graph._value import MAX_POSITIONS
 
 FIRST_CAPACITY = 2**13
@@ -124,8 +124,7 @@ def _solve_compiled(
     done, found, next_moves, stride = 0, 1, 1, strides()
     while done < found:
         edges = int(indptr[done]) + next_moves
-        if edges > MAX_EDGES:
-            raise BadValueError(f"the game has more than the limit of {MAX_EDGES:,} moves in all")
+        check_moves(edges)
         check_fits("this game", BYTES_A_POSITION * found + BYTES_A_MOVE * edges)
         if edges > len(indices):
             indices = grown(indices, max(2 * edges, 4 * FIRST_CAPACITY))

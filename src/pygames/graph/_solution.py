@@ -1,6 +1,6 @@
 """A solved graph of positions."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,7 @@ from pygames._checks import Progress, progress, shown, whole
 from pygames._core.graph import solve as retrograde
 from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadTypeError, BadValueError
-from pygames.graph._positions import Names, every_position, find, number_of, position_at
+from pygames.graph._positions import Names, SolvedPositions, position_at
 from pygames.graph._value import LOST, MAX_POSITIONS, WON, Value, appeal, plies_in, value_in
 
 MAX_EDGES = 2**30 - 1
@@ -20,7 +20,7 @@ PLAYING = 2  # the outcome of a position that is not finished
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution(ShownAsTable):
+class Solution(SolvedPositions, ShownAsTable):
     """The value of each of ``len(solution)`` positions. `solve` and `solve_arrays` make it.
 
     ``position in solution`` says whether one can be reached, and a loop goes over them all, the
@@ -37,15 +37,6 @@ class Solution(ShownAsTable):
     _outcomes: NDArray[np.int8]
     _cells: Words
     _names: Names
-
-    def __len__(self) -> int:
-        return len(self._cells)
-
-    def __contains__(self, position: object) -> bool:
-        return find(self._names, len(self), position) is not None
-
-    def __iter__(self) -> Iterator[Any]:
-        return every_position(self._names, len(self))
 
     def __repr__(self) -> str:
         return f"Solution({len(self):,} positions)"
@@ -179,14 +170,16 @@ class Solution(ShownAsTable):
         ].tolist()
         return max(children, key=lambda child: appeal(int(self._cells[child])))
 
-    def _number(self, position: Hashable) -> int:
-        return number_of(self._names, len(self), position)
-
     def _as_table(self) -> Table:
         rows = (
             (position, self.value(position).name.lower(), self.plies(position)) for position in self
         )
         return Table(repr(self), ("position", "for the mover", "plies"), rows, len(self))
+
+
+def check_moves(count: int) -> None:
+    if count > MAX_EDGES:
+        raise BadValueError(f"the game has more than the limit of {MAX_EDGES:,} moves in all")
 
 
 def solved(
