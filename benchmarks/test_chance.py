@@ -1,3 +1,5 @@
+import runpy
+
 import pytest
 
 from benchmarks import chance_baselines as baselines
@@ -7,9 +9,9 @@ from tests.support import ROOT, memory_of
 UR = baselines.ur_rolls, baselines.ur_moves, baselines.ur_outcome
 
 
-def ur(pieces, **options):
+def ur(pieces, compiled=True, **options):
     start = baselines.ur_start(pieces)
-    solution = graph.solve_chance(start, *UR, **options)
+    solution = graph.solve_chance(start, *UR, compiled=compiled, **options)
     return (1 + solution.value(start)) / 2, len(solution)
 
 
@@ -23,9 +25,32 @@ def test_ur(race, sized):
         lambda: baselines.ur_stored_graph(baselines.ur_start(pieces)),
         rounds=1,
         warm=False,
-        floor=3,
+        floor=5,
     )
     assert ours == pytest.approx(theirs, abs=1e-10)
+
+
+def test_ur_with_tuples(race, sized):
+    example = runpy.run_path(str(ROOT / "examples" / "ur.py"))
+
+    def with_tuples(pieces):
+        start = example["start"](pieces)
+        rules = map(example.get, ("COINS", "moves", "outcome"))
+        solution = graph.solve_chance(start, *rules, compiled=True, threads=1)
+        return (1 + solution.value(start)) / 2, len(solution)
+
+    ur(1), with_tuples(1)
+    tuples, packed = race(
+        "solve_chance, Ur with 4 pieces, as tuples",
+        "itself, with packed ints",
+        lambda: with_tuples(sized(4, 1)),
+        lambda: ur(sized(4, 1), threads=1),
+        rounds=2,
+        repeats=1,
+        warm=False,
+        floor=0.67,
+    )
+    assert tuples == pytest.approx(packed, abs=1e-10)
 
 
 def test_ur_on_two_threads(race, sized):
@@ -128,7 +153,7 @@ def test_one_player_against_storm(race, sized, tmp_path, method):
     ours, theirs = race(
         "solve_chance, two-dice Pig alone to 300",
         f"Storm, {method.replace('_', ' ').lower()}",
-        lambda: -graph.solve_chance(*rules, threads=1).value(0),
+        lambda: -graph.solve_chance(*rules, compiled=True, threads=1).value(0),
         storm,
         rounds=3,
     )

@@ -61,10 +61,10 @@ def test_connect_four(benchmark, note, sized):
     columns, positions = sized((5, 3_945_711), (4, 161_029))
     path = str(EXAMPLES / "connect_four.py")
     rules = runpy.run_path(path)["connect_four"](columns, 4)
-    solution = benchmark.pedantic(lambda: graph.solve(*rules), rounds=3)
+    solution = benchmark.pedantic(lambda: graph.solve(*rules, compiled=True), rounds=3)
     _, peak = memory_of(
         "import runpy; from pygames import graph",
-        f"graph.solve(*runpy.run_path({path!r})['connect_four']({columns}, 4))",
+        f"graph.solve(*runpy.run_path({path!r})['connect_four']({columns}, 4), compiled=True)",
     )
     assert len(solution) == positions
     assert peak < 500e6

@@ -1,9 +1,12 @@
+import inspect
+
+import numba
 import numpy as np
 import pytest
 
 from benchmarks import baselines
 from pygames import pig
-from tests.support import memory_of
+from tests.support import memory_of, python
 
 FEATURES = ("turn_total", "score", "opponent")
 
@@ -35,6 +38,40 @@ def test_duel_fitness(race, sized):
         floor=2,
     )
     assert np.allclose(ours, theirs, rtol=0, atol=1e-13)
+
+
+def keep_pace(rolls, total, score, opponent):
+    return max(score, opponent) >= 71 or total < 21 + (opponent - score + 4) // 8
+
+
+def test_a_plain_custom_policy(race):
+    def in_a_new_process(compiled):
+        policy = f"pig.Custom(keep_pace, compiled={compiled})"
+        source = inspect.getsource(keep_pace)
+        return python(f"from pygames import pig\n{source}print(pig.disadvantage({policy}))")
+
+    plain, compiled = race(
+        "Pig disadvantage of a plain Custom, the whole process",
+        "itself, compiled",
+        lambda: in_a_new_process(None),
+        lambda: in_a_new_process(True),
+        rounds=3,
+        repeats=1,
+        floor=0.67,
+    )
+    assert plain == compiled
+
+
+def test_a_custom_policy_under_njit(race):
+    custom = pig.Custom(numba.njit(keep_pace))
+    ours, built_in = race(
+        "Pig disadvantage of a Custom under njit",
+        "itself, with KeepPaceEndRace",
+        lambda: pig.disadvantage(custom),
+        lambda: pig.disadvantage(pig.KeepPaceEndRace()),
+        floor=0.8,
+    )
+    assert ours == pytest.approx(built_in, abs=1e-14)
 
 
 def test_solve_duel_memory(note, sized):

@@ -1,52 +1,38 @@
 """Solve Connect Four on a small board: python examples/connect_four.py [COLUMNS ROWS]
 
-Each column has a bit a row and a spare one on top. A position is the sum of two such boards:
-the mover's discs, and a marker just above each column's top disc.
+A position is the mover's discs and the other's. Each is a bit a square, column by column, with a
+spare bit on top of each column so that no line runs on into the next.
 """
 
 import sys
-
-import numba
 
 from pygames import graph
 
 
 def connect_four(columns, rows):
     """The start, `moves` and `outcome` for a board of this size."""
-    height = rows + 1
-    bottom = sum(1 << column * height for column in range(columns))
-
-    @numba.njit
-    def markers(position):
-        found = 0
-        for column in range(columns):
-            marker = 1 << column * height + rows
-            while not position & marker:
-                marker >>= 1
-            found |= marker
-        return found
+    height, one_column = rows + 1, (1 << rows) - 1
+    full = sum(one_column << column * height for column in range(columns))
 
     def moves(position):
-        tops = markers(position)
-        theirs = (tops - bottom) & ~position
+        mine, theirs = position
         for column in range(columns):
-            marker = tops & ((1 << rows) - 1) << column * height
-            if marker:
-                yield theirs + tops + marker
+            lowest_free = (mine | theirs) + (1 << column * height) & one_column << column * height
+            if lowest_free:
+                yield theirs, mine | lowest_free
 
     def outcome(position):
-        tops = markers(position)
-        theirs = (tops - bottom) & ~position
+        mine, theirs = position
         for step in (1, height - 1, height, height + 1):
             pairs = theirs & theirs >> step
             if pairs & pairs >> 2 * step:
                 return -1
-        return 0 if tops == bottom << rows else None
+        return 0 if mine | theirs == full else None
 
-    return bottom, moves, outcome
+    return (0, 0), moves, outcome
 
 
 if __name__ == "__main__":
     start, moves, outcome = connect_four(*map(int, sys.argv[1:] or (4, 4)))
-    solution = graph.solve(start, moves, outcome)
+    solution = graph.solve(start, moves, outcome, compiled=True)
     print(f"{len(solution):,} positions; the first player gets a {solution.value(start).name}")

@@ -1,8 +1,10 @@
 """Hog: throw up to ten dice at once, and score their sum unless any shows 1. The first to 100 wins.
 
-The choice comes before the throw. So a turn is two positions: one with a roll that is no roll and a
-move for each number of dice, and one with the throw and no choice.
+The choice comes before the throw. So a turn is two positions: one with no dice yet and a move for
+each number of them, and one with the throw and no choice.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,25 +18,31 @@ for dice in range(1, MOST_DICE + 1):
 WAYS[1:, 0] = 6.0 ** np.arange(1, MOST_DICE + 1) - WAYS[1:].sum(axis=1)
 
 
-def rolls(position):
-    for points in range(WAYS.shape[1]):
-        yield points, WAYS[position >> 16, points]
+class Position(NamedTuple):
+    score: int
+    other: int
+    dice: int
 
 
-def moves(position, points):
-    dice, other, score = position >> 16, position >> 8 & 255, position & 255
-    if dice:
-        yield min(score + points, TARGET) << 8 | other, False
+def rolls(at):
+    for points, ways in enumerate(WAYS[at.dice]):
+        yield points, ways
+
+
+def moves(at, points):
+    if at.dice:
+        yield graph.Move(Position(at.other, min(at.score + points, TARGET), 0), False)
     else:
-        for chosen in range(1, MOST_DICE + 1):
-            yield chosen << 16 | position, True
+        for dice in range(1, MOST_DICE + 1):
+            yield graph.Move(Position(at.score, at.other, dice), True, label=dice)
 
 
-def outcome(position):
-    return -1 if position >> 8 == TARGET else None
+def outcome(at):
+    return -1 if at.other == TARGET else None
 
 
 if __name__ == "__main__":
-    solution = graph.solve_chance(0, rolls, moves, outcome)
-    print(f"Open with {solution.best_move(0, 0) >> 16} dice.")
-    print(f"The first player wins {(1 + solution.value(0)) / 2:.9f}")
+    start = Position(0, 0, 0)
+    solution = graph.solve_chance(start, rolls, moves, outcome, compiled=True)
+    print(f"Open with {solution.best_move(start, 0).dice} dice.")
+    print(f"The first player wins {(1 + solution.value(start)) / 2:.9f}")

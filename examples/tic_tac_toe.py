@@ -1,26 +1,25 @@
-"""Solve tic-tac-toe. A position is nine bits for the mover's marks, then nine for the other's."""
+"""Solve tic-tac-toe. A position is the squares that the mover has marked, and the other's."""
 
 from pygames import graph
 
-FULL = 0o777
-LINES = (0o700, 0o070, 0o007, 0o444, 0o222, 0o111, 0o421, 0o124)
+SQUARES = frozenset(range(9))
+LINES = [{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}]
 
 
 def moves(position):
-    mine, theirs = position & FULL, position >> 9
-    for square in range(9):
-        if not (mine | theirs) >> square & 1:
-            yield theirs | (mine | 1 << square) << 9
+    mine, theirs = position
+    for square in SQUARES - mine - theirs:
+        yield theirs, mine | {square}
 
 
 def outcome(position):
-    mine, theirs = position & FULL, position >> 9
-    for line in LINES:
-        if theirs & line == line:
-            return -1
-    return 0 if mine | theirs == FULL else None
+    mine, theirs = position
+    if any(line <= theirs for line in LINES):
+        return -1
+    return 0 if mine | theirs == SQUARES else None
 
 
 if __name__ == "__main__":
-    solution = graph.solve(0, moves, outcome)
-    print(f"{len(solution):,} positions; the first player gets a {solution.value(0).name}")
+    start = frozenset(), frozenset()
+    solution = graph.solve(start, moves, outcome)
+    print(f"{len(solution):,} positions; the first player gets a {solution.value(start).name}")

@@ -1,31 +1,24 @@
 """The Royal Game of Ur, by Finkel's rules. Usage: python ur.py [pieces]
 
-A player's half of a position has a bit for each of the 14 squares of his path, and above those the
-number of his pieces that wait. The mover's half is the lower.
+A position is the mover's side and the other's. A side has a bit for each of the 14 squares of its
+path, and above those the number of its pieces that wait. A move's label is the square it goes to.
 """
 
 import sys
 
 from pygames import graph
 
-HALF, WAITING = 17, 1 << 14
+COINS = {0: 1, 1: 4, 2: 6, 3: 4, 4: 1}  # the heads among four
+WAITING = 1 << 14
 CONTESTED, ROSETTES, SANCTUARY = 0b00111111110000, 0b10000010001000, 1 << 7
 
 
 def start(pieces):
-    return pieces * WAITING | pieces * WAITING << HALF
-
-
-def rolls(position):  # the heads among four coins
-    yield 0, 1
-    yield 1, 4
-    yield 2, 6
-    yield 3, 4
-    yield 4, 1
+    return pieces * WAITING, pieces * WAITING
 
 
 def moves(position, roll):
-    theirs, mine = divmod(position, 1 << HALF)
+    mine, theirs = position
     is_stuck = True
     for goal in range(roll - 1, 15 if roll else -1):  # square 14 is home
         piece = 1 << (goal - roll) if goal >= roll else WAITING
@@ -35,19 +28,21 @@ def moves(position, roll):
             is_stuck, moved = False, mine - piece + square
             hit = theirs - square + WAITING if square & theirs & CONTESTED else theirs
             if square & ROSETTES:
-                yield hit << HALF | moved, True
+                yield graph.Move((moved, hit), True, label=goal)
             else:
-                yield moved << HALF | hit, False
+                yield graph.Move((hit, moved), False, label=goal)
     if is_stuck:
-        yield mine << HALF | theirs, False
+        yield graph.Move((theirs, mine), False)
 
 
 def outcome(position):
-    return None if position >> HALF else -1  # the other's pieces are all home
+    return None if position[1] else -1  # the other's pieces are all home
 
 
 if __name__ == "__main__":
     first = start(int(sys.argv[1]) if sys.argv[1:] else 3)
-    solution = graph.solve_chance(first, rolls, moves, outcome, max_positions=200_000_000)
+    solution = graph.solve_chance(
+        first, COINS, moves, outcome, compiled=True, max_positions=200_000_000
+    )
     # With the full seven pieces, Jeroen Olieslagers' solver game_of_ur gives 0.5154047325.
     print(f"{len(solution):,} positions; the first wins {(1 + solution.value(first)) / 2:.10f}")

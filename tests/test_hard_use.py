@@ -105,6 +105,7 @@ def good_calls():
         (sicherman.standard_dice,),
         (sicherman.verify, DICE, DICE),
         (graph.solve, 3, moves),
+        (graph.Move, 1, True),
         (graph.solve_arrays, [0, 1, 1], [1]),
         *((call, 0) for call in (tree.value, tree.plies, tree.best_move, tree.line)),
         (tree.counts,),

@@ -117,6 +117,20 @@ def file_path(name: str, value: object) -> Path:
     raise BadValueError(f"{name} has a character that no file's name can hold: {shown(value)}")
 
 
+def function_of(name: str, value: Any, parameters: tuple[str, ...]) -> None:
+    from inspect import signature
+
+    wanted = f"{name} must be a function of ({', '.join(parameters)})"
+    if not callable(value):
+        raise BadTypeError(f"{wanted}, not {shown(value)}")
+    with suppress(ValueError):  # some built-in functions have no signature
+        takes = signature(value, follow_wrapped=hasattr(value, "py_func"))
+        try:
+            takes.bind(*parameters)
+        except TypeError:
+            raise BadTypeError(f"{wanted}, not of {takes}") from None
+
+
 def progress(on_progress: Progress | None) -> Progress:
     if on_progress is None:
         return lambda done, total: None

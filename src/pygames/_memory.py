@@ -1,6 +1,9 @@
 """Refuses a job that this machine cannot hold, before the system would kill it."""
 
 import math
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pygames.errors import BadValueError
 
@@ -13,6 +16,15 @@ def _capacity() -> float:
 
     budget = proclimits.get_memory_budget()
     return budget.limit if budget else proclimits.get_machine_memory_bytes() or math.inf
+
+
+@contextmanager
+def within_memory(job: str) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:
+        traceback.clear_frames(error.__traceback__)  # and with them, what filled it
+        raise BadValueError(f"{job} needs more memory than this process can have") from None
 
 
 def check_fits(job: str, size: int) -> None:

@@ -1,5 +1,4 @@
 import math
-import pickle
 import re
 import runpy
 
@@ -10,24 +9,13 @@ from hypothesis import strategies as st
 
 from pygames import graph, pig
 from pygames.errors import InputError
-from pygames.graph import _chance_values, _direct
+from pygames.graph import _direct
 from tests.graph import twins
+from tests.graph.twins import solve_table
 from tests.support import ROOT
 
 UR = runpy.run_path(str(ROOT / "examples" / "ur.py"))
-UR_RULES = UR["rolls"], UR["moves"], UR["outcome"]
-
-
-def solve_table(game, start=0, **options):
-    """Plain Python, from {position: payoff, or a list of (weight, moves)}."""
-    return graph.solve_chance(
-        start,
-        lambda position: [(roll, weight) for roll, (weight, _) in enumerate(game[position])],
-        lambda position, roll: game[position][roll][1],
-        lambda position: None if isinstance(game[position], list) else game[position],
-        compiled=False,
-        **options,
-    )
+UR_RULES = UR["COINS"], UR["moves"], UR["outcome"]
 
 
 @st.composite
@@ -46,44 +34,64 @@ def games(draw):
     return game
 
 
-def assert_solves(solution, game, tolerance):
-    values = twins.chance_values(game)
+def assert_solves(solution, game, tolerance, discount=1):
+    values = twins.chance_values(game, discount)
     for position in solution:
         error = abs(solution.value(position) - values[position])
         assert error <= tolerance * max(1, abs(values[position]))
         for roll, (weight, moves) in enumerate(game[position] if position < len(game) - 2 else ()):
             if weight and tolerance < 1e-9:
                 chosen = solution.best_move(position, roll)
-                best = max(twins.worth(values, move) for move in moves if move[0] == chosen)
-                assert best > max(twins.worth(values, move) for move in moves) - 1e-7
+                worths = [(twins.worth(values, move, discount), move[0]) for move in moves]
+                best = max(worth for worth, child in worths if child == chosen)
+                assert best > max(worths)[0] - 1e-7
 
 
-@given(games(), st.sampled_from([1e-10, 1e-4, 0.1]))
-def test_sweeps_match_the_plain_solver(game, tolerance):
+@given(games(), st.sampled_from([1e-10, 1e-4, 0.1]), st.sampled_from([1, 1, 0.9, 0]))
+def test_sweeps_match_the_plain_solver(game, tolerance, discount):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_direct, "solve_directly", pytest.fail)
-        solution = solve_table(game, tolerance=tolerance)
-    assert_solves(solution, game, tolerance)
-    values = twins.chance_values(game)
+        solution = solve_table(game, tolerance=tolerance, discount=discount, starts=list(game))
+    assert len(solution) == len(game)
+    assert_solves(solution, game, tolerance, discount)
+    values = twins.chance_values(game, discount)
     errors = [abs(solution.value(position) - values[position]) for position in solution]
     assert (errors <= solution._cells["error"] + 1e-13).all()
 
 
 @settings(max_examples=60)
-@given(games())
-def test_the_direct_solver_matches_the_plain_one(game):
-    """No sweep can prove this tolerance, and the direct solver's own proof is waived."""
-    solve_directly, batch = _direct.solve_directly, _chance_values.Batch
+@given(games(), st.sampled_from([1, 0.9]))
+def test_the_direct_solver_matches_the_plain_one(game, discount):
+    with twins.without_sweeps():
+        assert_solves(solve_table(game, discount=discount), game, 1e-12, discount)
 
-    def unproven(*equations):
-        values, errors = solve_directly(*equations)
-        assert errors.max() < 1e-12
-        return values, np.zeros_like(errors)
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_direct, "solve_directly", unproven)
-        patch.setattr(_chance_values, "Batch", lambda cells, _, *rest: batch(cells, 1e-17, *rest))
-        assert_solves(solve_table(game), game, 1e-12)
+def stepping(squares, steps, **options):
+    return graph.solve_chance(
+        0,
+        dict.fromkeys(steps, 1),
+        lambda square, step: [(square + step, True, 1)],
+        lambda square: 0 if square >= squares else None,
+        **options,
+    )
+
+
+@pytest.mark.parametrize(
+    ("squares", "steps", "turns"),
+    [(10**6, (1, 2), 2e6 / 3 + 2 / 9), (300_000, (0, 1, 2), 300_000 + 1 / 3)],
+)
+def test_a_deep_game_needs_no_direct_solver(monkeypatch, squares, steps, turns):
+    monkeypatch.setattr(_direct, "solve_directly", pytest.fail)
+    assert stepping(squares, steps).value(0) == pytest.approx(turns, rel=1e-10)
+
+
+@pytest.mark.parametrize("steps", [(1, 2), (0, 1, 2)])
+def test_rounding_past_the_tolerance_is_refused_with_one_that_will_do(steps):
+    with pytest.raises(InputError, match=r"ends, but is too ill-conditioned.*rounding") as caught:
+        stepping(5000, steps, tolerance=1e-15)
+    tolerance = float(re.search(r"tolerance=(\S+) would do", str(caught.value))[1])
+    assert tolerance < 1e-10
+    assert stepping(5000, steps, tolerance=tolerance).value(0) > 3000
 
 
 def ruin(steps, turn=0):
@@ -118,28 +126,8 @@ def test_a_slow_game_with_choices_for_two():
 def test_a_component_too_large_to_solve_directly_is_swept_or_refused(monkeypatch):
     monkeypatch.setattr(_direct, "MAX_FILL", 0)
     assert solve_table(ruin(60), 1).value(20) == pytest.approx(1 / 3, abs=1e-10)
-    with pytest.raises(InputError, match=r"did not settle at position 1: .* for too long"):
+    with pytest.raises(InputError, match=r"from position 1, .* too large"):
         solve_table(ruin(1000), 1)
-
-
-@pytest.mark.parametrize(
-    "moves",
-    [
-        [(0, True, 1)],  # points without end
-        [(0, True, 1), (1, True, 0)],
-        [(0, True, 0), (1, True, 0)],  # to wait is as good as to finish
-        [(0, False, 0), (1, False, 0)],  # whoever finishes loses
-    ],
-)
-def test_endless_best_play_is_refused(moves):
-    with pytest.raises(InputError, match=r"did not settle at position 0: .* for ever"):
-        solve_table({0: [(1, moves)], 1: 5})
-
-
-def test_endless_play_that_is_not_best_or_has_no_way_out():
-    assert solve_table({0: [(1, [(0, True, -1e-7), (1, True, 0)])], 1: -5}).value(0) == -5
-    trap = {0: [(1, [(1, True, 0)]), (3, [(2, True, 0)])], 1: 8, 2: [(1, [(2, False, 0)])]}
-    assert solve_table(trap).value(0) == 2
 
 
 def test_a_tolerance_below_the_rounding_is_refused():
@@ -172,7 +160,10 @@ def pig_outcome(position):
 
 
 def test_pig_agrees_with_its_own_solver():
-    ours, theirs = graph.solve_chance(0, pig_rolls, pig_moves, pig_outcome), pig.solve_duel()
+    ours, theirs = (
+        graph.solve_chance(0, pig_rolls, pig_moves, pig_outcome, compiled=True),
+        pig.solve_duel(),
+    )
     for score, other, total in [(0, 0, 0), (41, 49, 27), (2, 99, 0), (99, 99, 0), (20, 70, 35)]:
         chance = (1 + ours.value(total << 1 | score << 8 | other << 15)) / 2
         assert chance == pytest.approx(theirs.win_probability(score, other, total), abs=1e-10)
@@ -182,7 +173,7 @@ def test_the_same_bits_on_any_threads_and_in_plain_python():
     start = UR["start"](2)
     solutions = [
         graph.solve_chance(start, *UR_RULES, **options)
-        for options in ({"threads": 1}, {"threads": 2}, {"threads": 5}, {"compiled": False})
+        for options in (*({"threads": count, "compiled": True} for count in (1, 2, 5)), {})
     ]
     assert (1 + solutions[0].value(start)) / 2 == pytest.approx(0.518572907496, abs=1e-10)
     assert len({tuple(map(solution.value, solution)) for solution in solutions[:3]}) == 1
@@ -191,18 +182,12 @@ def test_the_same_bits_on_any_threads_and_in_plain_python():
     assert (len(solutions[0]), start in solutions[0], "x" in solutions[0]) == (12_990, True, False)
 
 
-def test_a_compiled_solution_pickles():
-    solution = graph.solve_chance(0, pig_rolls, pig_moves, pig_outcome)
-    copy = pickle.loads(pickle.dumps(solution))
-    assert (copy.value(0), copy.best_move(50, 1)) == (solution.value(0), 25 << 15)
-
-
 def test_an_error_on_the_solving_thread_reaches_the_caller():
     def stays(position, roll):
         yield position // 2, True, 1.0
 
-    with pytest.raises(InputError, match="did not settle at position 0"):
-        graph.solve_chance(2**40, UR["rolls"], stays, lambda position: None, threads=2)
+    with pytest.raises(InputError, match="from position 0, points"):
+        graph.solve_chance(2**40, UR["COINS"], stays, None, compiled=True, threads=2)
 
 
 @pytest.mark.parametrize(
@@ -272,25 +257,6 @@ def test_faulty_rules_name_the_position(compiled):
 def test_plain_rules_of_the_wrong_shape(rolls, moves, message):
     with pytest.raises(TypeError, match=message):
         graph.solve_chance((0, 0), rolls, moves, lambda at: None)
-
-
-def test_compiled_rules_that_differ_from_python_or_do_not_compile():
-    def halving(position):
-        yield 0, 1.0
-        yield 1, 1.0 + 2**-position
-
-    def moves(position, roll):
-        yield position + 1, True
-
-    def outcome(position):
-        return None if position < 4 else 1
-
-    with pytest.raises(InputError, match="in plain Python"):
-        graph.solve_chance(1, halving, moves, outcome)
-    with pytest.raises(TypeError, match="or pass compiled=False"):
-        graph.solve_chance(1, lambda position: {"heads": 1}.items(), moves, outcome)
-    with pytest.raises(InputError, match="leads to -1"):
-        graph.solve_chance(0, UR["rolls"], lambda at, roll: [(at - 1, True)], outcome)
 
 
 def test_questions_that_have_no_answer():

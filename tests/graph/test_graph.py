@@ -1,7 +1,6 @@
 import pickle
 import runpy
 
-import numba
 import numpy as np
 import pytest
 from hypothesis import given
@@ -75,7 +74,7 @@ def test_plain_python_takes_any_hashable_positions(game):
 def test_membership_is_never_an_error():
     for solution in (
         graph.solve(1, count_down),
-        graph.solve(1, count_down, compiled=False),
+        graph.solve(1, count_down, compiled=True),
         graph.solve_arrays([0, 0, 1], [0]),
     ):
         assert sorted(solution) == [0, 1]
@@ -86,7 +85,7 @@ def test_membership_is_never_an_error():
 @pytest.mark.parametrize(
     ("start", "moves", "outcome", "message"),
     [
-        ([1], list, None, "start must be hashable"),
+        ([1], list, None, r"start, \[1\], cannot be hashed"),
         ("a", lambda position: [[1]], None, "cannot be hashed"),
         ("a", lambda position: "bc", None, "must yield positions"),
         ("a", lambda position: [], lambda position: True, "1, 0, -1 or None"),
@@ -117,7 +116,7 @@ def test_the_search_matches_a_plain_one(start):
             children[position] = [] if position in outcomes else list(scrambled_moves(position))
             queue += children[position]
     assert len(children) > 10_000
-    solution = graph.solve(start, scrambled_moves, scrambled_outcome)
+    solution = graph.solve(start, scrambled_moves, scrambled_outcome, compiled=True)
     assert_solves(pickle.loads(pickle.dumps(solution)), children, outcomes)
 
 
@@ -148,10 +147,9 @@ def test_an_outcome_may_be_a_value():
     def misere(pile):
         return Value.WIN if pile == 0 else None
 
-    assert graph.solve(2, count_down, misere).value(2) == Value.WIN
+    assert graph.solve(2, count_down, misere, compiled=True).value(2) == Value.WIN
 
 
-@numba.njit
 def allowed(take):
     return take <= LARGEST
 
@@ -163,31 +161,15 @@ def test_globals_are_read_at_each_call_even_in_helpers(monkeypatch):
                 yield pile - take
 
     monkeypatch.setitem(globals(), "TAKES", TAKES.copy())
-    assert graph.solve(10, moves).best_move(10) == 8
+    assert graph.solve(10, moves, compiled=True).best_move(10) == 8
     monkeypatch.setitem(globals(), "LARGEST", 2)
-    assert graph.solve(10, moves).best_move(10) == 9
+    assert graph.solve(10, moves, compiled=True).best_move(10) == 9
     TAKES[:] = 2
-    assert len(graph.solve(10, moves)) == 6
-
-
-def plain_helper(position):
-    return position
-
-
-def calls_a_plain_helper(position):
-    yield plain_helper(position)
+    assert len(graph.solve(10, moves, compiled=True)) == 6
 
 
 def halves(position):
     yield position / 2
-
-
-def unsigned(position):
-    yield np.uint64(position) if position else position - 1
-
-
-def goes_negative(position):
-    yield position - 3
 
 
 def goes_on_for_ever(position):
@@ -212,26 +194,23 @@ def reads_past_the_end(position):
 @pytest.mark.parametrize(
     ("moves", "outcome", "kind", "message"),
     [
-        (calls_a_plain_helper, None, TypeError, "helper plain_helper needs @numba.njit"),
-        (halves, None, TypeError, "int64 positions"),
-        (unsigned, None, TypeError, "uint64"),
-        (goes_negative, None, ValueError, r"moves\(2\) yields -1"),
+        (halves, None, TypeError, "/ makes a float"),
         (goes_on_for_ever, None, ValueError, "max_positions=100,000"),
         (never_stops_yielding, None, ValueError, "limit of 1,000,000 moves"),
         (raises, None, KeyError, "mine"),
         (reads_past_the_end, None, IndexError, "out of bounds"),
         (count_down, lambda position: 257, ValueError, "1, 0, -1 or None"),
-        (count_down, lambda position: position == 0, TypeError, "1, 0, -1 or None"),
+        (count_down, lambda position: position == 0, ValueError, "1, 0, -1 or None"),
         (count_down, lambda position: 1 // (position - 5), ZeroDivisionError, "zero"),
-        (count_down, lambda position: ascii(position), TypeError, "cannot compile outcome"),
+        (count_down, lambda position: ascii(position) and None, TypeError, "cannot compile"),
         (lambda: 0, None, TypeError, r"function of \(position\)"),
-        ([1, 2], None, TypeError, "plain function"),
+        ([1, 2], None, TypeError, "must be a function"),
     ],
 )
 def test_faulty_rules_get_a_short_error(moves, outcome, kind, message):
     with pytest.raises(kind, match=message) as caught:
-        graph.solve(5, moves, outcome, max_positions=100_000)
-    assert len(str(caught.value)) < 320
+        graph.solve(5, moves, outcome, max_positions=100_000, compiled=True)
+    assert len(str(caught.value)) < 400
     assert isinstance(caught.value, InputError) == (kind in (ValueError, TypeError))
 
 

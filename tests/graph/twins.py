@@ -1,5 +1,14 @@
 """Plain solvers, which sweep over all positions."""
 
+from contextlib import contextmanager
+from itertools import product
+
+import numpy as np
+import pytest
+
+from pygames import graph
+from pygames.graph import _chance_values, _direct
+
 
 def solve(children, outcomes):
     """{position: (value, plies)}, from each position's children and the finished ones' values."""
@@ -20,13 +29,44 @@ def solve(children, outcomes):
     return {position: known.get(position, (0, None)) for position in children}
 
 
-def chance_values(game):
-    """From {position: payoff, or a list of (weight, moves)}, by value iteration to the last bit."""
+def solve_table(game, start=0, **options):
+    """Our solver, on {position: payoff, or a list of (weight, moves)}."""
+    return graph.solve_chance(
+        start,
+        lambda position: [(roll, weight) for roll, (weight, _) in enumerate(game[position])],
+        lambda position, roll: game[position][roll][1],
+        lambda position: None if isinstance(game[position], list) else game[position],
+        **options,
+    )
+
+
+@contextmanager
+def without_sweeps():
+    """No sweep can prove this tolerance, and the direct solver's own proof is waived."""
+    solve_directly, batch = _direct.solve_directly, _chance_values.Batch
+
+    def unproven(equations):
+        values, errors = solve_directly(equations)
+        assert errors.max() < 1e-11
+        return values, np.zeros_like(errors)
+
+    def too_strict(cells, tolerance, discount, endless, worst, *listing):
+        return batch(cells, 1e-17, discount, endless, 0, *listing)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_direct, "solve_directly", unproven)
+        patch.setattr(_chance_values, "Batch", too_strict)
+        yield
+
+
+def chance_values(game, discount=1):
+    """Of such a table, by value iteration to the last bit."""
     values = {position: 0 if isinstance(turn, list) else turn for position, turn in game.items()}
     for _ in range(400):
         values |= {
             position: sum(
-                weight * max(worth(values, move) for move in moves) for weight, moves in turn
+                weight * max(worth(values, move, discount) for move in moves)
+                for weight, moves in turn
             )
             / sum(weight for weight, _ in turn)
             for position, turn in game.items()
@@ -35,6 +75,35 @@ def chance_values(game):
     return values
 
 
-def worth(values, move):
+def worth(values, move, discount=1):
     child, same_player, points = move
-    return points + (values[child] if same_player else -values[child])
+    return points + discount * (values[child] if same_player else -values[child])
+
+
+def payoffs(game, first, second, endless=0):
+    """By position, for the first player to move. A plan is {(position, roll): move}.
+
+    Play runs for 2**24 moves, by squaring; what is then unfinished is endless.
+    """
+    size = 2 * len(game)
+    step, gains = np.zeros((size, size)), np.zeros(size)
+    for position, turn in game.items():
+        for seat, plan in enumerate((first, second)):
+            at, sign = 2 * position + seat, 1 - 2 * seat
+            if not isinstance(turn, list):
+                gains[at] = sign * turn - endless
+                continue
+            for roll, (weight, _) in enumerate(turn):
+                child, same_player, points = plan[position, roll]
+                chance = weight / sum(weight for weight, _ in turn)
+                step[at, 2 * child + (seat if same_player else 1 - seat)] += chance
+                gains[at] += sign * chance * points
+    for _ in range(24):
+        gains, step = gains + step @ gains, step @ step
+    return gains[::2] + endless
+
+
+def plans(game):
+    turns = {position: turn for position, turn in game.items() if isinstance(turn, list)}
+    choices = {(at, roll): turn[roll][1] for at, turn in turns.items() for roll in range(len(turn))}
+    return [dict(zip(choices, moves, strict=True)) for moves in product(*choices.values())]

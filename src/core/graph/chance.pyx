@@ -7,18 +7,21 @@ of its positions hold their places: in the listing, and then in the system.
 """
 
 cimport cython
-from libc.math cimport INFINITY, fabs, nextafterf
+from libc.math cimport INFINITY, NAN, fabs, isnan, nextafterf
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.memory cimport prefetch
-from pygames._core.graph.chance_rules cimport ENDS_ROLL, FLAG_BITS, PASSES_TURN, Listed
 from pygames._core.graph.iteration cimport ROUNDING, Link, Sum, System, add, iterate
+from pygames._core.graph.progress cimport STALLING, WILLING, may_go_round, rank
+from pygames._core.graph.rules cimport ENDS_ROLL, FLAG_BITS, PASSES_TURN, Listed
+from pygames._core.graph.squeeze cimport Bounds, squeeze
 
 import numpy as np
 
 cdef enum:
     SWEEPS = 1000              # before a component is left to the caller
+    FIRST_SWEEPS = 200         # before trying whether play need not end
     LEAST_WORK = 5_000_000     # moves, for which a small component may have more sweeps
     LISTED = -2, PLACED = -1   # in place of an error
 
@@ -30,7 +33,7 @@ cdef packed struct Cell:
 
 cdef struct Best:   # of some moves
     double value
-    double error    # how far above that value the true best may lie
+    double error    # how far from that value the true best may lie
 
 
 cdef struct Span:   # where a position's moves and weights start
@@ -43,6 +46,12 @@ cdef inline double sum_of(const double* weights, size_t count) noexcept nogil:
     for index in range(count):
         add(&total, weights[index])
     return total.total
+
+
+cdef inline Best plus(double base, Best part) noexcept nogil:
+    """With what the sum really loses to rounding, by Knuth's two-sum."""
+    cdef double value = base + part.value, added = value - base
+    return Best(value, part.error + fabs((base - (value - added)) + (part.value - added)))
 
 
 @cython.final
@@ -61,19 +70,30 @@ cdef class Batch:
     cdef uint32_t* order        # (size,) each place in the system's place in the listing
     cdef double* given          # (rolls,) its weights, as they were given
     cdef double* inherited      # (slots,) the errors of the values outside it
-    cdef double worst_inherited, tolerance
+    cdef double* inner_points   # (moves,) the system's, if it has any
+    cdef double* errors         # (size,) and of its own
+    cdef uint8_t* states        # (size + 1,) for progress.pxd
+    cdef double base            # what the system's values are counted from
+    cdef double worst_inherited, tolerance, endless
     cdef System system
+    cdef Bounds bounds
     cdef bint is_loaded
+    cdef uint32_t[::1] ranked_numbers
+    cdef size_t ranks
     cdef readonly uint32_t culprit   # a position of the component that did not settle
+    cdef readonly double error       # the least that is proven of it, as `worst` counts
+    cdef readonly double worst       # the largest error so far; above 1, as a share of the value
     cdef list memory
 
     def __init__(
-        self, uint8_t[::1] cells, double tolerance, const uint32_t[::1] sizes,
-        const uint32_t[::1] listed, const uint32_t[::1] moves, const double[::1] points,
-        const double[::1] weights,
+        self, uint8_t[::1] cells, double tolerance, double discount, endless, double worst,
+        const uint32_t[::1] sizes, const uint32_t[::1] listed, const uint32_t[::1] moves,
+        const double[::1] points, const double[::1] weights,
     ):
         self.memory = [cells, sizes, listed, moves, points, weights]
-        self.cells, self.tolerance = <Cell*>&cells[0], tolerance
+        self.cells, self.tolerance, self.worst = <Cell*>&cells[0], tolerance, worst
+        self.system.factors[0], self.system.factors[1] = discount, -discount
+        self.endless = NAN if endless is None or discount < 1 else endless
         self.sizes, self.components, self.listed = &sizes[0], len(sizes), <const Listed*>&listed[0]
         self.moves, self.weights = &moves[0] if len(moves) else NULL, &weights[0]
         self.points = &points[0] if len(points) else NULL
@@ -86,9 +106,14 @@ cdef class Batch:
         at.move_starts = <uint32_t*>self.room(rolls + 1, 4)
         at.chances, at.links = <double*>self.room(rolls, 8), <Link*>self.room(rolls, sizeof(Link))
         at.moves, at.values = <uint32_t*>self.room(len(moves), 4), <double*>self.room(slots, 8)
-        at.points = <double*>self.room(len(moves), 8) if self.points else NULL
+        self.inner_points = <double*>self.room(len(points), 8)
         at.sources, at.sums = <float*>self.room(size, 4), <float*>self.room(size + 1, 4)
-        at.earlier = <float*>self.room(2 * size, 4)
+        at.earlier, self.errors = <float*>self.room(2 * size, 4), <double*>self.room(size, 8)
+        self.states = <uint8_t*>self.room(size + 1, 1)
+        self.ranked_numbers = np.empty(len(listed) // 3 + 1, np.uint32)
+        if not isnan(self.endless):
+            self.bounds.most = <double*>self.room(2 * slots, 8)
+            self.bounds.reach = <double*>self.room(2 * size, 8)
 
     cdef void* room(self, size_t count, size_t width) except NULL:
         """From NumPy, which asks for huge pages."""
@@ -97,30 +122,31 @@ cdef class Batch:
         return &block[0]
 
     @property
-    def change(self):
-        return self.system.change
+    def unsettled(self):
+        """How far each method is from settling the component."""
+        return self.system.change, self.bounds.gap
+
+    @property
+    def ranked(self):
+        """See progress.pxd."""
+        return np.array(self.ranked_numbers[:self.ranks])
 
     def settle(self):
         """Returns False at a component that did not settle; a further call goes on with it."""
         cdef bint settled = True
         with nogil:
             while settled and self.component < self.components:
-                self.culprit = self.listed[0].number
                 if not self.is_loaded and self.is_alone():
-                    settled = self.value_alone()
+                    self.value_alone()
                 else:
                     settled = self.value_together()
-                if settled:
-                    self.go_on()
         return settled
 
     def equations(self):
-        """Of the component that did not settle, as in iteration.pxd; see graph/_direct.py."""
+        """Of the component that did not settle: the fields of `Equations`, in _equations.py."""
         cdef System* at = &self.system
-        if not self.is_loaded:
-            self.load()
         cdef size_t rolls = at.roll_starts[at.size]
-        return tuple(map(np.array, (
+        return *map(np.array, (
             <uint32_t[:at.size + 1]>at.roll_starts,
             <uint32_t[:rolls + 1]>at.move_starts,
             <double[:rolls]>self.given,
@@ -128,16 +154,14 @@ cdef class Batch:
             <double[:at.move_count]>at.points if at.points else np.zeros(at.move_count),
             <double[:at.slot_count]>at.values,
             <double[:at.slot_count]>self.inherited,
-        )))
+        )), at.factors[0], None if isnan(self.endless) else self.bounds.endless
 
     def accept(self, const double[::1] values, const double[::1] errors):
-        """Another method's answer for that component. Returns whether it is within tolerance."""
+        """Another method's answer for that component."""
         cdef size_t place
         for place in range(self.system.size):
-            if not self.store(self.number_at(place), values[place], errors[place]):
-                return False
-        self.go_on()
-        return True
+            self.system.values[place], self.errors[place] = values[place], errors[place]
+        self.store_together()
 
     cdef inline void go_on(self) noexcept nogil:
         self.listed += self.sizes[self.component]
@@ -146,21 +170,26 @@ cdef class Batch:
     cdef inline uint32_t number_at(self, size_t place) noexcept nogil:
         return self.listed[self.order[place]].number
 
-    cdef inline bint store(self, uint32_t number, double value, double error) noexcept nogil:
+    cdef inline void store(self, uint32_t number, double value, double error) noexcept nogil:
         cdef float bound = <float>error
         self.cells[number] = Cell(value, bound if bound >= error else nextafterf(bound, INFINITY))
-        if not error <= self.tolerance * max(1, fabs(value)):
-            self.culprit = number
-            return False
-        return True
+        self.worst = max(error / max(1, fabs(value)), self.worst)
 
-    cdef inline void consider(self, size_t move, Best* best) noexcept nogil:
-        """A move to a solved position."""
+    cdef inline void consider(self, size_t move, double base, Best* best) noexcept nogil:
+        """A move to a solved position, with its value counted from `base`."""
         cdef Cell cell = self.cells[self.moves[move] >> FLAG_BITS]
-        cdef double points = self.points[move] if self.points else 0
-        cdef double value = points + cell.value * (1 - 2.0 * (self.moves[move] & PASSES_TURN))
+        cdef double value = cell.value * self.system.factors[self.moves[move] & PASSES_TURN]
+        cdef double error = cell.error * self.system.factors[0]
+        if self.system.factors[0] < 1:
+            error += ROUNDING / 8 * fabs(value)
+        if base:
+            value -= base
+            error += ROUNDING / 8 * fabs(value)
+        if self.points:
+            value += self.points[move]
+            error += ROUNDING / 8 * fabs(value) * (self.points[move] != 0)
         best.error = max(
-            best.error + min(best.value - value, 0), cell.error + min(value - best.value, 0)
+            best.error + min(best.value - value, 0), error + min(value - best.value, 0)
         )
         best.value = max(value, best.value)
 
@@ -175,48 +204,136 @@ cdef class Batch:
 
     cdef int value_alone(self) except -1 nogil:
         cdef Listed position = self.listed[0]
-        cdef const double* weights = self.weights + self.start.weights
+        cdef Best again, mean = Best(self.weights[self.start.weights], 0)
         self.end = Span(self.start.moves + position.moves, self.start.weights + position.weights)
-        if not position.moves:
-            return self.store(position.number, weights[0], 0)
-        cdef double chance, error = 0, size = 0, total = sum_of(weights, position.weights)
+        if position.moves:
+            mean = self.mean_from(0)
+        # Deep in a game rounding adds up, and small differences round less than the values do.
+        if mean.error > self.tolerance / 64 * max(1, fabs(mean.value)):
+            again = self.mean_from(mean.value)
+            if again.error < mean.error:
+                mean = again
+        self.store(position.number, mean.value, mean.error)
+        self.go_on()
+        return count_work(&self.system.unchecked, 10 * position.moves)
+
+    cdef inline Best mean_from(self, double base) noexcept nogil:
+        cdef const double* weights = self.weights + self.start.weights
+        cdef double chance, error = 0, size = 0, total = sum_of(weights, self.listed[0].weights)
         cdef Sum mean = Sum(0, 0)
         cdef Best best = Best(-INFINITY, 0)
         cdef size_t move
         for move in range(self.start.moves, self.end.moves):
-            self.consider(move, &best)
+            self.consider(move, base, &best)
             if self.moves[move] & ENDS_ROLL:
                 chance = weights[0] / total
                 add(&mean, chance * best.value)
                 error, size = error + chance * best.error, size + chance * fabs(best.value)
                 best, weights = Best(-INFINITY, 0), weights + 1
-        count_work(&self.system.unchecked, 10 * position.moves)
-        if position.weights > 1:
-            error += ROUNDING * size
-        elif self.points:
-            error += ROUNDING / 8 * size
-        return self.store(position.number, mean.total, error)
+        return plus(base, Best(mean.total, error + ROUNDING * size * (self.listed[0].weights > 1)))
 
     cdef int value_together(self) except -1 nogil:
         cdef System* system = &self.system
-        cdef size_t place
-        if not self.is_loaded:
+        cdef bint is_new = not self.is_loaded
+        if is_new:
             self.load()
-        if system.slot_count == system.size and not system.largest_given:
-            for place in range(system.size):  # no way out, and nothing to gain: a draw
-                self.store(self.number_at(place), 0, 0)
-            return True
         # Errors add up along a chain of components, whose length is not yet known. Each takes a
         # falling share of half the tolerance, and the other half is left for rounding.
-        cdef double error, room = max(self.tolerance / 2 - self.worst_inherited, 0)
+        cdef double room = max(self.tolerance / 2 - self.worst_inherited, 0)
         cdef double aim = room * room / (8 * self.tolerance)
-        if not iterate(system, aim, max(SWEEPS, LEAST_WORK // <int64_t>system.move_count)):
+        cdef int64_t sweeps = max(SWEEPS, LEAST_WORK // <int64_t>system.move_count)
+        if isnan(self.endless):
+            return self.by_sweeps(aim, sweeps)
+        return (
+            (is_new and self.by_sweeps(aim, FIRST_SWEEPS))
+            or self.by_squeezing(aim, sweeps)
+            or self.by_sweeps(aim, sweeps)
+        )
+
+    cdef int by_sweeps(self, double aim, int64_t sweeps) except -1 nogil:
+        cdef size_t place
+        if not iterate(&self.system, aim, sweeps):
             return False
-        for place in range(system.size):
-            error = self.worst_inherited + system.unit * system.sums[place]
-            if not self.store(self.number_at(place), system.values[place], error):
-                return False
+        for place in range(self.system.size):
+            self.errors[place] = self.worst_inherited + self.system.unit * self.system.sums[place]
+        return self.store_if_close()
+
+    cdef int by_squeezing(self, double aim, int64_t sweeps) except -1 nogil:
+        cdef size_t place
+        cdef double high, low
+        aim = 2 * (aim + self.worst_inherited)
+        if not squeeze(&self.system, &self.bounds, self.inherited, aim, sweeps):
+            return False
+        self.system.largest_given = self.bounds.ceiling  # the scale of any sweeps that follow
+        for place in range(self.system.size):
+            high, low = self.bounds.most[2 * place], -self.bounds.most[2 * place + 1]
+            self.system.values[place] = (high + low) / 2
+            self.errors[place] = max(
+                high - self.system.values[place], self.system.values[place] - low
+            )
+        return self.store_if_close()
+
+    cdef int store_if_close(self) except -1 nogil:
+        """Once the tolerance is missed, all that remains is to learn by about how much."""
+        cdef size_t place
+        cdef double error = 0
+        for place in range(self.system.size):
+            error = max(
+                self.errors[place] / max(1, fabs(self.base + self.system.values[place])), error
+            )
+        self.error = min(error, self.error)
+        if not error <= (self.tolerance if self.worst <= self.tolerance else 2 * self.worst):
+            return False
+        self.store_together()
         return True
+
+    cdef int store_together(self) except -1 nogil:
+        cdef System* system = &self.system
+        cdef size_t place
+        cdef Best found
+        for place in range(system.size):
+            found = plus(self.base, Best(system.values[place], self.errors[place]))
+            system.values[place], self.errors[place] = found.value, found.error
+        if may_go_round(system, self.tolerance):
+            self.rank_places()
+        for place in range(system.size):
+            self.store(self.number_at(place), system.values[place], self.errors[place])
+        self.go_on()
+        return 0
+
+    cdef inline double outlook(self, size_t move) noexcept nogil:
+        cdef Cell cell = self.cells[self.moves[move] >> FLAG_BITS]
+        cdef double value = cell.value
+        if cell.error == PLACED:
+            value = self.system.values[<size_t>value]
+        value *= self.system.factors[self.moves[move] & PASSES_TURN]
+        return value + self.points[move] if self.points else value
+
+    cdef int rank_places(self) except -1 nogil:
+        """Leaves in the system only the equally good moves, in their listed order."""
+        cdef System* at = &self.system
+        cdef size_t place, roll, move, first, end, count = 0
+        cdef double best, endless = 0 if isnan(self.endless) else self.endless
+        cdef Cell cell
+        for place in range(at.size):
+            end = self.spans[self.order[place]].moves
+            for roll in range(at.roll_starts[place], at.roll_starts[place + 1]):
+                first, end, best = end, end + 1, self.outlook(end)
+                while not self.moves[end - 1] & ENDS_ROLL:
+                    end, best = end + 1, max(self.outlook(end), best)
+                for move in range(first, end):
+                    if self.outlook(move) >= best - self.tolerance * max(1, fabs(best)):
+                        cell = self.cells[self.moves[move] >> FLAG_BITS]
+                        at.moves[count] = <size_t>cell.value if cell.error == PLACED else at.size
+                        count += 1
+                at.move_starts[roll + 1] = count
+            self.states[place] = STALLING if at.values[place] < endless else WILLING
+        cdef uint32_t* ranked = &self.ranked_numbers[self.ranks]
+        count = rank(at, self.states, ranked)
+        for place in range(count):
+            ranked[place] = self.number_at(ranked[place])
+        self.ranks += count
+        return 0
 
     cdef int load(self) except -1 nogil:
         """Breadth first from its first position. Sweeps run backwards, so meet fresh values."""
@@ -233,7 +350,8 @@ cdef class Batch:
         system.size, system.slot_count, system.move_count = 0, size, 0
         self.place(self.cells + self.listed[0].number)
         system.roll_starts[0] = system.move_starts[0] = 0
-        system.largest_given = self.worst_inherited = 0
+        system.largest_given = self.worst_inherited = self.bounds.ceiling = 0
+        self.culprit, self.error = self.listed[0].number, INFINITY
         for place in range(size):
             # The listing is in another order, so each step to a position's moves would miss.
             prefetch(self.spans + self.order[min(place + 8, system.size - 1)])
@@ -243,8 +361,26 @@ cdef class Batch:
             prefetch(self.weights + ahead.weights)
             self.load_position(place)
             count_work(&system.unchecked, 100)
+        system.points = self.inner_points if system.largest_given else NULL
+        self.choose_base()
         self.is_loaded = True
         return 0
+
+    cdef inline void choose_base(self) noexcept nogil:
+        """Where one player's ways out are all close together, count from the first of them."""
+        cdef System* at = &self.system
+        cdef size_t slot, move
+        cdef double base = at.values[at.size] if at.slot_count > at.size else 0
+        cdef bint helps = at.factors[0] == 1
+        for slot in range(at.size, at.slot_count):
+            helps &= fabs(at.values[slot] - base) < fabs(base) / 2  # so subtracting is exact
+        for move in range(at.move_count if helps else 0):
+            helps &= not at.moves[move] & PASSES_TURN
+        self.base = base if helps else 0
+        self.bounds.endless = self.endless - self.base
+        for slot in range(at.size, at.slot_count):
+            at.values[slot] -= self.base
+            at.largest_given = max(fabs(at.values[slot]) * at.factors[0], at.largest_given)
 
     cdef inline void place(self, Cell* cell) noexcept nogil:
         self.order[self.system.size] = <uint32_t>cell.value
@@ -269,7 +405,7 @@ cdef class Batch:
                 points = self.points[move] if self.points else 0
                 self.add_move(2 * <size_t>cell.value + (self.moves[move] & PASSES_TURN), points)
             else:
-                self.consider(move, &outside)
+                self.consider(move, 0, &outside)
             if self.moves[move] & ENDS_ROLL:
                 if outside.value > -INFINITY:
                     self.add_way_out(outside)
@@ -282,15 +418,15 @@ cdef class Batch:
     cdef inline void add_move(self, size_t move, double points) noexcept nogil:
         self.system.moves[self.system.move_count] = move
         if self.points:
-            self.system.points[self.system.move_count] = points
+            self.inner_points[self.system.move_count] = points
             self.system.largest_given = max(fabs(points), self.system.largest_given)
         self.system.move_count += 1
 
     cdef inline void add_way_out(self, Best best) noexcept nogil:
         cdef size_t slot = self.system.slot_count
-        cdef double error = best.error + (ROUNDING / 8 * fabs(best.value) if self.points else 0)
-        self.system.values[slot], self.inherited[slot] = best.value, error
-        self.system.largest_given = max(fabs(best.value), self.system.largest_given)
+        cdef double discount = self.system.factors[0]  # which the sweeps apply to every slot
+        cdef double error = best.error + ROUNDING / 4 * fabs(best.value) * (discount < 1)
+        self.system.values[slot], self.inherited[slot] = best.value / discount, error
         self.worst_inherited = max(error, self.worst_inherited)
         self.system.slot_count += 1
         self.add_move(2 * slot, 0)

@@ -1,11 +1,11 @@
 # The values of one component of a game of chance, by Gauss-Seidel sweeps, with a proven error.
 #
-#   value[p] = sum over rolls of chance * max over moves of (points + the next value, signed)
+#   value[p] = sum over rolls of chance * max over moves of (points + discount * next value, signed)
 #
 # Let no equation be off by as much as `unit` / 2, and let `gap` be what a move loses against the
-# best one. If some steps[p] >= 1/2 + sum over rolls of chance * max(steps[next] - gap / unit), then
-# values +- unit * steps are bounds that either player can enforce, and near-best play must end. So
-# steps, which is how long such play can last, is swept for too. This is the optimistic value
+# best one. If steps[p] >= 1/2 + the mean over rolls of max(discount * steps[next] - gap / unit),
+# then values +- unit * steps are bounds that either player can enforce, and near-best play ends.
+# So steps, which is how long such play can last, is swept for too. This is the optimistic value
 # iteration of Hartmanns and Kaminski (2020), with the guess computed.
 
 from libc.math cimport INFINITY, fabs, fabsf
@@ -16,7 +16,7 @@ from pygames._core.common.interrupts cimport count_work
 
 cdef extern from *:
     """
-    /* Of one equation: 3 for a chance, 1 to add points, 1 to multiply, 2 for the sum, 1 spare. */
+    /* Of one equation: 3 for a chance, 1 to add points, 2 to multiply, 2 for the sum. */
     #define ROUNDING (8 * 0x1p-53)
     """
     const double ROUNDING
@@ -44,7 +44,7 @@ cdef struct Link:   # a roll's best move, unless that leaves the component
 
 cdef struct System:
     # A move is twice a slot, plus 1 if the turn passes. The first slots are the positions. Past
-    # those, a roll's moves out of the component share one slot, which holds the best of them.
+    # those, a roll's moves out of the component share one slot, which stands for the best of them.
     size_t size, slot_count, move_count
     uint32_t* roll_starts   # (size + 1,)
     uint32_t* move_starts   # (rolls + 1,)
@@ -52,6 +52,7 @@ cdef struct System:
     uint32_t* moves         # (move_count,)
     double* points          # (move_count,) or NULL
     double* values          # (slot_count,)
+    double factors[2]       # the discount, signed by whether the turn passes
     # For quick sweeps, which are in single precision so as to stay in the processor's cache:
     Link* links             # (rolls,) as of the last full sweep
     float* sources          # (size,)
@@ -64,7 +65,7 @@ cdef struct System:
 
 
 cdef inline double _outlook(const System* at, size_t move, bint has_points) noexcept nogil:
-    cdef double value = at.values[at.moves[move] >> 1] * (1 - 2 * <int>(at.moves[move] & 1))
+    cdef double value = at.values[at.moves[move] >> 1] * at.factors[at.moves[move] & 1]
     return value + at.points[move] if has_points else value
 
 
@@ -86,7 +87,7 @@ cdef inline double _sweep(System* system, bint has_points, bint in_place) noexce
             is_inside = chosen >> 1 < at.size
             at.links[roll] = Link(
                 is_inside * (chosen >> 1),
-                at.chances[roll] * (<int>is_inside * (1 - 2 * <int>(chosen & 1))),
+                at.chances[roll] * <int>is_inside * at.factors[chosen & 1],
             )
             add(&mean, at.chances[roll] * best)
         change = max(fabs(mean.total - at.values[position]), change)
@@ -113,6 +114,7 @@ cdef inline double _sweep_steps(System* system) noexcept nogil:
     cdef System at = system[0]
     cdef size_t position, roll, move, slot
     cdef double best, longest, value, steps, change = 0, per_unit = 1 / at.unit
+    cdef double a_step = at.unit * at.factors[0]
     for position in reversed(range(at.size)):
         steps = 1
         for roll in range(at.roll_starts[position], at.roll_starts[position + 1]):
@@ -120,7 +122,7 @@ cdef inline double _sweep_steps(System* system) noexcept nogil:
             for move in range(at.move_starts[roll], at.move_starts[roll + 1]):
                 value = _outlook(&at, move, at.points != NULL)
                 best, slot = max(value, best), at.moves[move] >> 1
-                longest = max(value + at.unit * at.sums[min(slot, at.size)], longest)
+                longest = max(value + a_step * at.sums[min(slot, at.size)], longest)
             steps += at.chances[roll] * (longest - best) * per_unit
         if steps > MOST_STEPS:
             return INFINITY
@@ -128,7 +130,7 @@ cdef inline double _sweep_steps(System* system) noexcept nogil:
     return change
 
 
-cdef inline int _may_sweep(System* system) except -1 nogil:
+cdef inline int may_sweep(System* system) except -1 nogil:
     count_work(&system.unchecked, 2 * system.move_count)
     system.sweeps -= 1
     return system.sweeps >= 0
@@ -161,7 +163,7 @@ cdef inline int _sum_quickly(System* system, double enough, int64_t most) except
     cdef float change, before = INFINITY
     cdef int64_t slow = 0
     for _ in range(most):
-        if not _may_sweep(system):
+        if not may_sweep(system):
             break
         change = _quick_sweep(system)
         if change <= enough:
@@ -190,7 +192,7 @@ cdef inline int _converge(System* system, double wanted) except -1 nogil:
     cdef size_t position
     cdef int setbacks = 0
     cdef bint in_place
-    while _may_sweep(system):
+    while may_sweep(system):
         in_place = setbacks >= MOST_SETBACKS  # Newton steps can circle, and plain sweeps cannot
         if system.points:
             system.change = _sweep(system, True, in_place)
@@ -219,7 +221,7 @@ cdef inline int _bound(System* system) except -1 nogil:
     for roll in range(system.roll_starts[system.size]):
         system.links[roll].chance = fabsf(system.links[roll].chance)
     _sum_quickly(system, 0.2, system.sweeps)
-    while _may_sweep(system):
+    while may_sweep(system):
         if _sweep_steps(system) <= 0.3:
             return True
     return False

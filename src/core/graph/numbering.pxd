@@ -1,37 +1,22 @@
-# Positions, numbered as they are found.
-# slots is an open-addressed hash table of 1 + a position's number, with 0 for a free slot.
+# A game's positions, numbered as they are found. The solvers know only the numbers.
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t
 
-from pygames._core.common.interrupts cimport count_work
-from pygames._core.common.memory cimport prefetch
+from pygames._core.graph.column cimport Column
 
 
-cdef inline size_t home(int64_t position, size_t slots) noexcept nogil:
-    cdef uint64_t mixed = <uint64_t>position * 0x9E3779B97F4A7C15ULL
-    return (((mixed ^ (mixed >> 32)) * 0xBF58476D1CE4E5B9ULL) >> 32) & (slots - 1)
+cdef class Numbering:
+    cdef size_t size
+
+    cpdef int64_t find(self, position) except -2   # -1 if it is not there
+    cpdef int64_t add(self, position) except -1    # a TypeError says why it is no position
 
 
-cdef inline size_t slot_of(
-    int64_t position, const int64_t* positions, const uint32_t* slots, size_t slot_count
-) noexcept nogil:
-    cdef size_t slot = home(position, slot_count)
-    while slots[slot] and positions[slots[slot] - 1] != position:
-        slot = (slot + 1) & (slot_count - 1)
-    return slot
+cdef class Packed(Numbering):
+    cdef readonly object like   # a position, whose type and length all share
+    cdef size_t width           # its ints
+    cdef Column rows            # (size, width)
+    cdef uint32_t[::1] slots    # a hash table of 1 + a position's number, with 0 for a free slot
 
-
-cdef inline int enter_all(
-    const int64_t* positions, size_t count, uint32_t* slots, size_t slot_count
-) except -1 nogil:
-    """Into an empty table. They all differ, so none need be compared."""
-    cdef size_t number, slot
-    cdef int64_t unchecked = 0
-    for number in range(count):
-        prefetch(slots + home(positions[min(number + 16, count - 1)], slot_count))
-        slot = home(positions[number], slot_count)
-        while slots[slot]:
-            slot = (slot + 1) & (slot_count - 1)
-        slots[slot] = number + 1
-        count_work(&unchecked, 20)
-    return 0
+    cdef int make_slots(self, size_t count) except -1
+    cdef int add_all(self, const int64_t* rows, size_t count, uint32_t* numbers) except -1 nogil

@@ -1,53 +1,59 @@
-"""Breadth-first search for the positions of a user's game, numbered as they are found."""
+"""Breadth-first search of a game of alternate moves, for the graph that solve.pyx takes."""
 
-from libc.stdint cimport int8_t, int64_t, uint32_t, uintptr_t
+cimport cython
+from libc.stdint cimport int8_t, int64_t, uint32_t
 
-from pygames._core.common.memory cimport prefetch
-from pygames._core.graph.numbering cimport enter_all, home, slot_of
+from pygames._core.graph.column cimport Column, extend
+from pygames._core.graph.rules cimport FLAG_BITS, Rules, expand
 
-# Writes the outcome and the moves, and returns how many moves, or -1 if something is wrong.
-ctypedef int64_t (*Expand)(int64_t position, int64_t* moves, int8_t* outcome) noexcept nogil
+import numpy as np
 
-
-def number_of(int64_t position, const int64_t[::1] positions, const uint32_t[::1] slots):
-    """-1 for a position that is not there."""
-    return <int64_t>slots[slot_of(position, &positions[0], &slots[0], slots.shape[0])] - 1
+cdef enum:
+    PLAYING = 2   # as in solve.pyx
 
 
-def index(const int64_t[::1] positions, uint32_t[::1] slots):
-    """Enter the positions in an empty table."""
-    with nogil:
-        enter_all(&positions[0], positions.shape[0], &slots[0], slots.shape[0])
+@cython.final
+cdef class Search:
+    cdef Rules rules
+    cdef Column indptr, indices, outcomes, digested
+    cdef readonly size_t expanded
 
+    def __init__(self, Rules rules):
+        self.rules, self.indptr, self.indices = rules, Column(np.int64), Column(np.uint32)
+        self.outcomes, self.digested = Column(np.int8), Column(np.uint32)
+        extend(self.indptr, 1)
 
-def advance(
-    uintptr_t address, int64_t[::1] moves, int64_t[::1] positions, uint32_t[::1] slots,
-    int64_t[::1] indptr, uint32_t[::1] indices, int8_t[::1] outcomes,
-    Py_ssize_t done, Py_ssize_t found, Py_ssize_t stop,
-):
-    """Expand positions from `done` up to `stop`, or until the arrays may lack room for one.
+    @property
+    def moves(self):
+        return self.indices.size
 
-    Returns (done, found, moves of the position that it stopped at: 0 if none, -1 if it failed).
-    """
-    cdef Expand expand = <Expand>address
-    cdef Py_ssize_t move, room, count = 0
-    cdef size_t slot
-    with nogil:
-        while done < min(found, stop):
-            count = expand(positions[done], &moves[0], &outcomes[done])
-            room = min(positions.shape[0] - found, indices.shape[0] - indptr[done])
-            if not 0 <= count <= room:
-                break
-            for move in range(count):
-                prefetch(&slots[home(moves[move], slots.shape[0])])
-            for move in range(count):
-                slot = slot_of(moves[move], &positions[0], &slots[0], slots.shape[0])
-                if slots[slot] == 0:
-                    positions[found] = moves[move]
-                    found += 1
-                    slots[slot] = found
-                indices[indptr[done] + move] = slots[slot] - 1
-            indptr[done + 1] = indptr[done] + count
-            done += 1
-            count = 0
-    return done, found, count
+    @property
+    def stored_bytes(self):
+        return 8 * self.indices.size  # with the reversed graph
+
+    def digests(self):
+        return self.digested.used()
+
+    def graph(self):
+        return self.indptr.used(), self.indices.used(), self.outcomes.used()
+
+    def advance(self, size_t count, size_t most):
+        """Expand `count` positions, or stop on finding over `most`. Returns whether all is done."""
+        cdef size_t move, moves, stop = self.expanded + count
+        cdef uint32_t* children
+        with nogil:
+            while self.expanded < min(self.rules.numbering.size, stop):
+                expand(self.rules, self.expanded)
+                moves = self.rules.listed.moves
+                children = <uint32_t*>extend(self.indices, moves)
+                for move in range(moves):
+                    children[move] = self.rules.moves[move] >> FLAG_BITS
+                (<int64_t*>extend(self.indptr, 1))[0] = self.indices.size
+                (<int8_t*>extend(self.outcomes, 1))[0] = (
+                    PLAYING if moves else <int>self.rules.weights[0]
+                )
+                (<uint32_t*>extend(self.digested, 1))[0] = self.rules.digest
+                self.expanded += 1
+                if self.rules.numbering.size > most:
+                    break
+        return self.expanded == self.rules.numbering.size

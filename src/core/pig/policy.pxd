@@ -33,8 +33,8 @@ cdef struct Policy:
     int turns_kept
 
     # A user's function:
-    Decide decide             # -1 if it raised
-    void* report_failure      # a Python function of the same arguments, which raises
+    void* function            # a Python object, which raises for any fault
+    Decide decide             # the same compiled, or NULL; -1 for any fault
 
 
 cdef inline Policy* new_policy(object source, Game* game, list owner) except NULL:
@@ -58,9 +58,9 @@ cdef inline Policy* new_policy(object source, Game* game, list owner) except NUL
         policy.decisions = <uint8_t*>allocate(owner, policy.turns_kept * game.target)
         policy.kept_for = <int64_t*>allocate_zeros(owner, policy.turns_kept * sizeof(int64_t))
     else:
-        policy.decide = <Decide><uintptr_t>source.function.address
-        owner.append(source.function.report_failure)
-        policy.report_failure = <void*>owner[len(owner) - 1]
+        function = source.function
+        policy.function = <void*>function
+        policy.decide = <Decide><uintptr_t>function.address
     return policy
 
 
@@ -71,10 +71,10 @@ cdef inline int rolls_again(
         return _perceptron_rolls(policy, rolls, total, score, opponent)
     if policy.worth != NULL:
         return _solved_rolls(policy, total, score, opponent)
-    cdef int answer = policy.decide(rolls, total, score, opponent)
+    cdef int answer = policy.decide(rolls, total, score, opponent) if policy.decide else -1
     if answer < 0:
         with gil:
-            (<object>policy.report_failure)(rolls, total, score, opponent)
+            answer = (<object>policy.function)(rolls, total, score, opponent)
     count_work(&policy.unchecked, 2_000)  # a guess on the slow side
     return answer
 

@@ -115,6 +115,11 @@ class Die(ShownAsTable):
         object.__setattr__(self, "faces", faces_of("faces", faces))
         object.__setattr__(self, "name", name)
 
+    @property
+    def chances(self) -> dict[Face, Fraction]:
+        """The chance of each distinct face, in ascending order."""
+        return {face: Fraction(count, len(self)) for face, count in Counter(self.faces).items()}
+
     def __len__(self) -> int:
         return len(self.faces)
 

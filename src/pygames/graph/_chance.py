@@ -2,43 +2,33 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-from pygames._checks import Progress, progress, real, shown, whole
-from pygames._core.graph.chance_rules import PlainRules
+from pygames._checks import Progress, items, progress, real, whole
 from pygames._core.graph.components import Search
-from pygames._memory import check_fits
+from pygames._core.graph.rules import MAX_POINTS
+from pygames._memory import within_memory
 from pygames._threads import in_order_behind, thread_count
-from pygames.errors import BadValueError
 from pygames.graph._chance_solution import ChanceSolution
-from pygames.graph._chance_values import UnsettledError, Values
-from pygames.graph._positions import (
-    Names,
-    check_callable,
-    check_count,
-    checked_start,
-    position_at,
-    strides,
-    suggesting_plain_python,
-)
+from pygames.graph._chance_values import Terms, Values
+from pygames.graph._game import described
+from pygames.graph._positions import explore
 from pygames.graph._value import MAX_POSITIONS
 
-BYTES_A_POSITION, BYTES_A_PLAIN_POSITION = 40, 240
 LEAST_BACKLOG, BACKLOG_A_POSITION = 2**23, 20  # bytes of moves that may wait to be solved
+LEAST_DISCOUNT = 1e-200  # stands for 0, since the kernel divides by it
 
 
-class _PlainGame(NamedTuple):
-    rolls: Any
-    moves: Any
-    outcome: Any
-
-
+@within_memory("this game")
 def solve_chance(
     start: Hashable,
-    rolls: Callable[[Any], Iterable[tuple[Any, float]]],
+    rolls: Any,
     moves: Callable[[Any, Any], Iterable[tuple[Any, ...]]],
-    outcome: Callable[[Any], float | None],
+    outcome: Callable[[Any], float | None] | None,
     *,
+    endless: float | None = None,
+    discount: float = 1,
+    starts: Iterable[Hashable] = (),
     tolerance: float = 1e-10,
     max_positions: int = 20_000_000,
     compiled: bool | None = None,
@@ -53,23 +43,34 @@ def solve_chance(
     Parameters
     ----------
     start : hashable
-        The first position. Compiled, a position is an int from 0 to 2**63 - 1.
-    rolls : function(position)
-        Yields ``(roll, weight)``. Weights need not sum to 1. Compiled, a roll is an int.
+        The first position.
+    rolls : function(position), mapping, die or None
+        The function gives ``(roll, weight)`` pairs, a mapping from roll to weight, or a die, ours
+        or icepool's. Pass the mapping or the die itself if it never changes. Weights need not sum
+        to 1. None is a game without chance, whose one roll is None.
     moves : function(position, roll)
-        Yields ``(next position, same_player)``, or ``(next position, same_player, points)`` with
-        points for the mover. Each roll needs a move, so a pass is one.
-    outcome : function(position)
-        Returns the payoff of the player to move if the game is over, and otherwise None.
+        Yields each `Move`. Each roll needs one, so a pass is a move.
+    outcome : function(position) or None
+        Returns the payoff of the player to move if the game is over, and otherwise None. Pass None
+        for a game that never ends.
+    endless : float, optional
+        What play that never ends is worth, beyond its points; for two players, only 0. By default
+        a game in which that matters, by a free wait or a dead end, is refused.
+    discount : float, default 1
+        Each move multiplies all that follows it by this. From 0 to 1.
+    starts : sequence of hashable, optional
+        More positions to solve from, such as handicaps.
     tolerance : float, default 1e-10
         The most that any value may be off; above 1, as a share of it. From 1e-15 to 1.
     max_positions : int, default 20,000,000
-        Give up past this many positions; at most 2**30. Compiled, allow 100 bytes for each.
+        Give up past this many positions; at most 2**30.
     compiled : bool, optional
-        Whether Numba compiles the functions, as for `solve`; by default, if `start` is an int.
+        By default the functions are called as they are: as plain Python, or compiled if all are
+        under ``numba.njit``. True has Numba compile them, and compares a sample of the positions
+        with plain Python. Compiled, a position is an int, or a tuple or NamedTuple of ints.
     threads : int, optional
-        With two or more, one searches while another solves. The result does not depend on it.
-        Default: every usable core.
+        With two or more, one searches a compiled game while another solves it. The result does
+        not depend on it. Default: every usable core.
     on_progress : function(done, total), optional
         Called with the positions whose moves are listed. `total` is None until the last call.
 
@@ -81,10 +82,10 @@ def solve_chance(
     Raises
     ------
     ValueError
-        If the values do not settle to within `tolerance`, as when best play can go on for ever.
-        If a weight is negative or not finite, a position's weights are all 0, a roll has no move,
-        or the game is past a limit or this machine's memory. Compiled, if a function draws random
-        numbers or answers otherwise than in plain Python.
+        If play can go on for ever and `endless` is not given, points have no end, or the values
+        cannot be proven to within `tolerance`. If a weight is negative or not finite, a position's
+        weights are all 0, a roll has no move, a function gives two answers for one position, or
+        the game is past a limit or this machine's memory.
     TypeError
         If an argument is of the wrong type, or a function cannot be compiled or gives the wrong
         kind of answer.
@@ -93,74 +94,56 @@ def solve_chance(
 
     Notes
     -----
-    ``value = sum(chance * max(points + next value))`` over rolls and moves, with the next value
-    negated if the turn passes. Strongly connected components are solved in order: a single position
-    in one step, and others by sweeps or else directly. Each value's error is bounded by how far the
-    equations are off, times how long play that is nearly best can last.
+    ``value = sum(chance * max(points + discount * next value))`` over rolls and moves, with the
+    next value negated if the turn passes. Strongly connected components are solved in order: a
+    single position in one step, and others by sweeps or else directly. Each value's error is
+    bounded by how far the equations are off, times how long play that is nearly best can last.
+    Where it can last for ever, the value is squeezed between an upper and a lower bound.
 
     References
     ----------
     Hartmanns and Kaminski, "Optimistic Value Iteration" (2020).
 
+    Phalakarn, Takisaka, Haas and Hasuo, "Widest Paths and Global Propagation in Bounded Value
+    Iteration for Stochastic Games" (2020).
+
     Examples
     --------
     A gambler with 3 stakes 1 on a fair coin until he has 0 or 10:
 
-    >>> def rolls(purse):
-    ...     return [(-1, 0.5), (1, 0.5)]
-    >>> def moves(purse, roll):
-    ...     yield purse + roll, True
-    >>> solution = solve_chance(3, rolls, moves, {0: 0, 10: 1}.get, compiled=False)
-    >>> round(solution.value(3), 10)
+    >>> def moves(purse, change):
+    ...     yield Move(purse + change, True)
+    >>> round(solve_chance(3, {-1: 0.5, 1: 0.5}, moves, {0: 0, 10: 1}.get).value(3), 10)
     0.3
     """
-    (start, compiled), report = checked_start(start, compiled), progress(on_progress)
-    values = Values(real("tolerance", tolerance, 1e-15, 1))
+    terms = Terms(
+        real("tolerance", tolerance, 1e-15, 1),
+        max(real("discount", discount, 0, 1), LEAST_DISCOUNT),
+        None if endless is None else real("endless", endless, -MAX_POINTS, MAX_POINTS),
+    )
     max_positions = whole("max_positions", max_positions, 1, MAX_POSITIONS)
-    threads = thread_count(threads)
-    check_callable(rolls=rolls, moves=moves, outcome=outcome)
-    game: Any
-    if compiled:
-        from pygames._core.graph.user_chance import CompiledGame
+    threads, report = thread_count(threads), progress(on_progress)
+    game, numbering = described(
+        [start, *items("starts", starts, max_positions, least=0)],
+        {"rolls": rolls, "moves": moves, "outcome": outcome},
+        compiled,
+    )
+    search, values = Search(game.rules(numbering)), Values(terms)
+    threads = threads if game.is_compiled else 1  # plain rules hold the GIL
+    with (
+        values.naming(numbering),
+        in_order_behind(threads, lambda: report(search.expanded, None)) as hand_on,
+    ):
 
-        with suggesting_plain_python():
-            game = CompiledGame(rolls, moves, outcome)
-        search = Search(game.for_kernel(), start)
-    else:
-        game, plain = _PlainGame(rolls, moves, outcome), PlainRules(start, rolls, moves, outcome)
-        search, threads = Search(plain, 0), 1  # which holds the GIL
-
-    def names() -> Names:
-        return search.numbering() if compiled else (plain.positions, plain.numbers)
-
-    try:
-        each = BYTES_A_POSITION if compiled else BYTES_A_PLAIN_POSITION
-        _run(search, values, max_positions, each, threads, report)
-    except UnsettledError as error:
-        number, reason = error.args
-        where = shown(position_at(names(), number))
-        raise BadValueError(f"the values did not settle at position {where}: {reason}") from None
-    if compiled:
-        game.verify(search.numbering()[0])
-    report(search.found, search.found)
-    return ChanceSolution(values.cells[: search.found], names(), game)
-
-
-def _run(
-    search: Search, values: Values, most: int, bytes_each: int, threads: int, report: Progress
-) -> None:
-    with in_order_behind(threads, lambda: report(search.expanded, None)) as hand_on:
-        for stride in strides():
-            is_done = search.advance(stride, most)
-            check_count(search.found, most)
-            check_fits("this game", bytes_each * search.found + search.stored_bytes)
+        def solve_finished() -> None:
             listing = search.take()
             hand_on(
-                partial(values.add, search.found, listing),
+                partial(values.add, len(numbering), listing),
                 sum(part.nbytes for part in listing),
-                max(LEAST_BACKLOG, BACKLOG_A_POSITION * search.found),
+                max(LEAST_BACKLOG, BACKLOG_A_POSITION * len(numbering)),
             )
-            del listing  # so that it is freed once it is solved
-            report(search.expanded, None)
-            if is_done:
-                return
+
+        explore(game, numbering, search, max_positions, solve_finished, report)
+    cells, ranks = values.finished(numbering)
+    report(len(numbering), len(numbering))
+    return ChanceSolution(cells, numbering, game.snapshot(), terms, search.digests(), ranks)

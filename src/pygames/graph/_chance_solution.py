@@ -7,10 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pygames._arrays import Words
 from pygames._checks import shown
+from pygames._core.graph.numbering import Numbering
+from pygames._core.graph.rules import PlainRules
 from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadValueError
-from pygames.graph._positions import Names, SolvedPositions, position_at
+from pygames.graph._chance_values import Terms
+from pygames.graph._game import Game
+from pygames.graph._move import Move
+from pygames.graph._positions import SolvedPositions
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,8 +28,11 @@ class ChanceSolution(SolvedPositions, ShownAsTable):
     """
 
     _cells: NDArray[Any]
-    _names: Names
-    _game: Any  # with the user's rolls, moves and outcome
+    _numbering: Numbering
+    _game: Game
+    _terms: Terms
+    _digests: Words  # of each position's turn, as it was solved
+    _ranks: Words  # see src/core/graph/progress.pxd
 
     def __repr__(self) -> str:
         return f"ChanceSolution({len(self):,} positions)"
@@ -39,12 +48,12 @@ class ChanceSolution(SolvedPositions, ShownAsTable):
         Returns
         -------
         float
-            The points still to come, and the outcome. With outcomes of 1 and -1 and no points, the
-            chance to win is ``(1 + value) / 2``.
+            The points still to come, and the outcome. If every game ends in 1 or -1, with no
+            points, the chance to win is ``(1 + value) / 2``.
 
         Raises
         ------
-        ValueError, TypeError
+        ValueError
             If `position` is not one of the solved game.
 
         Examples
@@ -65,19 +74,21 @@ class ChanceSolution(SolvedPositions, ShownAsTable):
         Parameters
         ----------
         position : hashable
-            A position of the solved game. Its rules are called again.
+            A position of the solved game.
         roll : object
             One that `rolls` yields there, with a weight above 0.
 
         Returns
         -------
         hashable
-            The position to move to. Of moves with equal values, it is the first listed.
+            The position to move to. Of moves that are equal within the tolerance it is the first
+            listed, unless that would never bring the game to its end.
 
         Raises
         ------
-        ValueError, TypeError
-            If `position` is finished or not one of the solved game, or `roll` cannot come up.
+        ValueError
+            If `position` is finished or not one of the solved game, `roll` cannot come up, or the
+            rules no longer answer as they did.
 
         Examples
         --------
@@ -90,21 +101,33 @@ class ChanceSolution(SolvedPositions, ShownAsTable):
         >>> solution.best_move("first", 3), solution.best_move("first", 4)
         ('last', 'kept')
         """
-        position = position_at(self._names, self._number(position))
-        if self._game.outcome(position) is not None:
-            raise BadValueError(f"position {shown(position)} is finished, so it has no best move")
-        rolls = [one for one, weight in self._game.rolls(position) if weight]
-        same = [] if isinstance(roll, np.ndarray) else [one for one in rolls if one == roll]
-        if not same:
+        number = self._number(position)
+        moves = self._moves(number, roll)
+        children = [self._numbering.find(move.position) for move in moves]
+        worths = [
+            move.points + self._terms.discount * (value if move.same_player else -value)
+            for move, value in zip(moves, self._cells["value"][children].tolist(), strict=True)
+        ]
+        least = max(worths) - self._terms.tolerance * max(1, abs(max(worths)))
+        equal = [child for child, worth in zip(children, worths, strict=True) if worth >= least]
+        onward = (child for child in equal if self._ranks[child] < self._ranks[number])
+        return self._numbering[next(onward, equal[0])]
+
+    def _moves(self, number: int, roll: Any) -> list[Move]:
+        digest, turn = PlainRules(self._game, self._numbering, False).turn(number)
+        at = shown(self._numbering[number])
+        if digest != self._digests[number]:
             raise BadValueError(
-                f"roll must be one of {shown(rolls)} at {shown(position)}, not {shown(roll)}"
+                f"the rules have changed since this game was solved: at position {at} they answer "
+                "otherwise. Put back what they read, or solve it again"
             )
-
-        def worth(move: tuple[Any, ...]) -> float:
-            child, same_player, *points = move
-            return float(sum(points)) + self.value(child) * (1 if same_player else -1)
-
-        return max(self._game.moves(position, same[0]), key=worth)[0]
+        if not isinstance(turn, list):
+            raise BadValueError(f"position {at} is finished, so it has no moves")
+        for one, _, moves in () if isinstance(roll, np.ndarray) else turn:
+            if one == roll:
+                return [Move(*move) for move in moves]
+        rolls = [one for one, *_ in turn]
+        raise BadValueError(f"roll must be one of {shown(rolls)} at {at}, not {shown(roll)}")
 
     def _as_table(self) -> Table:
         rows = ((position, self.value(position)) for position in self)

@@ -1,7 +1,7 @@
 """A component of a game of chance that sweeps would take too long over, by policy iteration.
 
 Each policy's equations are factored in float64, and refined in the widest floats that there are.
-The error is proven as in src/core/graph/iteration.pxd, whose arrays these are.
+The error is proven as in src/core/graph/iteration.pxd.
 """
 
 from dataclasses import dataclass, replace
@@ -13,8 +13,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import splu
 
-from pygames._arrays import Floats, Ints, Words
+from pygames._arrays import Floats, Ints
 from pygames._threads import checkpoint
+from pygames.graph._equations import Equations
 
 Wide = NDArray[np.longdouble]
 EPSILON = np.finfo(np.longdouble).eps
@@ -37,6 +38,7 @@ class _Game:
     states: Ints  # by move: where it leads; one past the last stands for outside
     rewards: Wide  # by move
     order: Ints  # of the states, in which a factor fills in little
+    discount: float
 
     def of_each_move(self, by_roll: NDArray[Any]) -> NDArray[Any]:
         return np.repeat(by_roll, np.diff(self.move_starts))
@@ -45,7 +47,7 @@ class _Game:
         return np.repeat(by_state, np.diff(self.roll_starts))
 
     def outlooks(self, values: Wide) -> Wide:
-        return np.asarray(self.rewards + np.append(values, 0)[self.states])
+        return np.asarray(self.rewards + self.discount * np.append(values, 0)[self.states])
 
     def mean(self, by_roll: Wide) -> Wide:
         return np.add.reduceat(self.chances * by_roll, self.roll_starts[:-1])
@@ -59,13 +61,13 @@ class _Game:
     def evaluate(self, policy: Ints) -> Wide:
         size, order = len(self.order), self.order
         rows, targets = self.of_each_roll(np.arange(size)), self.states[policy]
-        entries = self.chances.astype(float), (rows, targets)
-        onward = sparse.csr_matrix(entries, (size, size + 1))[order][:, order]
-        system = ((1 + LEAK) * sparse.identity(size) - onward).tocsc()
+        entries = self.discount * self.chances.astype(float), (rows, targets)
+        onward = sparse.csr_array(entries, (size, size + 1))[order][:, order]
+        system = ((1 + LEAK) * sparse.eye_array(size) - onward).tocsc()
         factors = splu(system, permc_spec="NATURAL", diag_pivot_thresh=0)
         values, rewards = np.zeros(size, np.longdouble), self.rewards[policy]
         for _ in range(REFINEMENTS):
-            residuals = self.mean(rewards + np.append(values, 0)[targets]) - values
+            residuals = self.mean(rewards + self.discount * np.append(values, 0)[targets]) - values
             values[order] += factors.solve(residuals[order].astype(float))
         return values
 
@@ -99,24 +101,17 @@ def _starts(lengths: Ints) -> Ints:
 
 def _sparse_order(sources: Ints, targets: Ints, size: int) -> Ints | None:
     """None if a factor might have over MAX_FILL entries."""
-    links = sparse.csr_matrix((np.ones(len(sources)), (sources, targets)), (size, size + 1))
-    links = links[:, :size] + links[:, :size].T + sparse.identity(size)
+    links = sparse.csr_array((np.ones(len(sources)), (sources, targets)), (size, size + 1))
+    links = links[:, :size] + links[:, :size].T + sparse.eye_array(size)
     order = reverse_cuthill_mckee(links.tocsr(), symmetric_mode=True).astype(np.int64)
     banded = links.tocsr()[order][:, order]
     reach = np.arange(size) - np.minimum.reduceat(banded.indices, banded.indptr[:-1])
     return order if reach.sum() <= 2 * MAX_FILL else None
 
 
-def solve_directly(
-    roll_starts: Words,
-    move_starts: Words,
-    weights: Floats,
-    codes: Words,
-    points: Floats,
-    known: Floats,
-    inherited: Floats,
-) -> tuple[Floats, Floats] | None:
+def solve_directly(equations: Equations) -> tuple[Floats, Floats] | None:
     """The values and their errors, which are inf if play need not end. None if it is too large."""
+    roll_starts, move_starts, weights, codes, points, known, inherited, discount, _ = equations
     if len(codes) > MAX_MOVES:
         return None
     by_position, by_roll = roll_starts.astype(np.int64), move_starts.astype(np.int64)
@@ -130,16 +125,16 @@ def solve_directly(
         return None
     wide = weights.astype(np.longdouble)
     chances = wide / np.repeat(np.add.reduceat(wide, by_position[:-1]), np.diff(by_position))
+    rewards = np.where(is_outside, discount * known[targets // 2], points[moves])
     game = _Game(
         _starts(roll_counts),
         _starts(np.diff(by_roll)[rolls]),
         chances[rolls],
         np.repeat(1 - 2 * (np.arange(size) % 2), roll_counts),
         states,
-        (np.where(is_outside, known[targets // 2], points[moves]) * (1 - 2 * is_mirror)).astype(
-            wide.dtype
-        ),
+        rewards.astype(np.longdouble) * (1 - 2 * is_mirror),
         order,
+        discount,
     )
     values = game.solve(np.outer(known[: size // 2], [1, -1]).ravel().astype(np.longdouble))
     values[1::2] = -values[::2]
@@ -153,6 +148,7 @@ def _errors(game: _Game, values: Wide, inherited: Floats) -> Wide:
     best = outlooks[game.best_moves(outlooks)]
     rounding = (np.diff(game.roll_starts).max() + 2) * EPSILON * np.abs([*best, *values]).max()
     unit = 2 * (np.abs(game.mean(best) - values).max() + rounding) + 1e-300
+    unit = max(unit, 1e-9 * inherited.max())  # or a way out would swamp the count of steps
     gaps = np.abs(outlooks - game.of_each_move(best))
     # A move that loses this much is never worth its length, and must not swamp the other rewards.
     rewards = 1 + np.maximum((inherited - gaps) / unit, -1e30)

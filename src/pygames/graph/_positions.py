@@ -1,117 +1,93 @@
-"""From a game's positions to their numbers and back, and what both searches ask of them."""
+"""What both solvers share: the search for a game's positions, and solutions that know them."""
 
-import math
 import time
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import fields
+from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
-from pygames._arrays import Ints, Words
-from pygames._checks import flag, is_number, shown, whole
-from pygames._core.graph import search
-from pygames.errors import BadTypeError, BadValueError
+from pygames._arrays import Words
+from pygames._checks import Progress, shown
+from pygames._core.graph.numbering import Numbering, Packed
+from pygames._memory import check_fits
+from pygames.errors import BadValueError
+from pygames.graph._audit import audit, random_state
+from pygames.graph._game import Game
 
-MAX_POSITION = 2**63 - 1
 SLICE_SECONDS = 0.03
-
-# The positions by number, and a hash table of the numbers; None if they are their numbers.
-Names = tuple[Ints, Words] | tuple[list[Hashable], dict[Hashable, int]] | None
+BYTES_A_POSITION, BYTES_A_PLAIN_POSITION = 40, 200  # the first, beside its ints
 
 
-def _is_whole(value: Any) -> bool:
-    return is_number(value) and value not in (math.inf, -math.inf) and value % 1 == 0
+class Search(Protocol):
+    @property
+    def expanded(self) -> int: ...
+    @property
+    def stored_bytes(self) -> int: ...
+    def advance(self, count: int, most: int) -> bool: ...
+    def digests(self) -> Words: ...
 
 
-def find(names: Names, size: int, position: Any) -> int | None:
-    if names is not None and isinstance(names[1], dict):
-        try:
-            return names[1].get(position)
-        except TypeError:  # it cannot be hashed
-            return None
-    if not (_is_whole(position) and 0 <= (packed := int(position)) <= MAX_POSITION):
-        return None
-    number = packed if names is None else search.number_of(packed, *names)
-    return number if 0 <= number < size else None
-
-
-def number_of(names: Names, size: int, position: Any) -> int:
-    if (number := find(names, size, position)) is not None:
-        return number
-    if names is None or not isinstance(names[1], dict):
-        whole("position", position, 0, size - 1 if names is None else MAX_POSITION)
-    raise BadValueError(f"position {shown(position)} cannot be reached from the start")
-
-
-def position_at(names: Names, number: int) -> Any:
-    if names is None:
-        return number
-    return names[0][number] if isinstance(names[0], list) else int(names[0][number])
+def explore(
+    game: Game,
+    numbering: Numbering,
+    search: Search,
+    max_positions: int,
+    after_stride: Callable[[], object],
+    report: Progress,
+) -> None:
+    """Run the search to its end, in strides that stay short however slow the rules are."""
+    each = BYTES_A_PLAIN_POSITION
+    if isinstance(numbering, Packed):
+        each = BYTES_A_POSITION + numbering.table()[0].nbytes
+    stride, is_done, state = 16, False, random_state()
+    while not is_done:
+        started = time.perf_counter()
+        is_done = search.advance(stride, max_positions)
+        if len(numbering) > max_positions:
+            raise BadValueError(
+                f"the game has more than max_positions={max_positions:,} positions: raise that "
+                "limit, or check that the game is finite"
+                + ". compiled=True takes far less time and memory"
+                * (not game.is_compiled)
+            )
+        check_fits("this game", each * len(numbering) + search.stored_bytes)
+        if is_done:
+            audit(game, numbering, search.digests(), has_drawn=random_state() != state)
+        after_stride()
+        report(search.expanded, None)
+        is_slow = time.perf_counter() - started > SLICE_SECONDS
+        stride = max(1, stride // 2) if is_slow else min(2 * stride, 2**20)
 
 
 class SolvedPositions:
-    """What both kinds of solution are: a cell for each position, by its number."""
+    """A cell for each position, by its number."""
 
     _cells: NDArray[Any]
-    _names: Names
+    _numbering: Numbering
 
     def __len__(self) -> int:
         return len(self._cells)
 
     def __contains__(self, position: object) -> bool:
-        return find(self._names, len(self), position) is not None
+        return self._numbering.find(position) >= 0
 
     def __iter__(self) -> Iterator[Any]:
-        return (position_at(self._names, number) for number in range(len(self)))
+        return map(self._numbering.__getitem__, range(len(self)))
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        import cloudpickle  # which, unlike pickle, takes closures and what `__main__` defines
+
+        parts = [getattr(self, field.name) for field in fields(self)]
+        return _unpickled, (type(self), cloudpickle.dumps(parts))
 
     def _number(self, position: Hashable) -> int:
-        return number_of(self._names, len(self), position)
+        if (number := self._numbering.find(position)) < 0:
+            raise BadValueError(f"position {shown(position)} cannot be reached from the start")
+        return number
 
 
-def checked_start(start: Any, compiled: bool | None) -> tuple[Any, bool]:
-    """The first position, and whether the rules are to be compiled."""
-    if _is_whole(start) if compiled is None else flag("compiled", compiled):
-        with suggesting_plain_python():
-            return whole("start", start, 0, MAX_POSITION), True
-    try:
-        hash(start)
-    except TypeError:
-        raise BadTypeError(
-            f"start must be hashable, such as a tuple or a string, not {shown(start)}"
-        ) from None
-    return start, False
+def _unpickled(kind: Any, parts: bytes) -> Any:
+    import cloudpickle
 
-
-def check_callable(**functions: object) -> None:
-    for name, function in functions.items():
-        if not callable(function):
-            raise BadTypeError(f"{name} must be a function, not {shown(function)}")
-
-
-@contextmanager
-def suggesting_plain_python() -> Iterator[None]:
-    try:
-        yield
-    except (BadTypeError, BadValueError) as error:
-        if "random" in str(error):  # which is no less wrong in plain Python
-            raise
-        raise type(error)(f"{error}; or pass compiled=False") from None
-
-
-def check_count(found: int, max_positions: int) -> None:
-    if found > max_positions:
-        raise BadValueError(
-            f"the game has more than max_positions={max_positions:,} positions: "
-            "raise that limit, or check that the game is finite"
-        )
-
-
-def strides() -> Iterator[int]:
-    """How many positions to expand between reports, however slow the user's rules are."""
-    stride = 16
-    while True:
-        started = time.perf_counter()
-        yield stride
-        is_slow = time.perf_counter() - started > SLICE_SECONDS
-        stride = max(1, stride // 2) if is_slow else min(2 * stride, 2**20)
+    return kind(*cloudpickle.loads(parts))

@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from pygames._arrays import Ints, Words
 from pygames._checks import Progress, progress, shown, whole
 from pygames._core.graph import solve as retrograde
+from pygames._core.graph.numbering import Numbering
 from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadTypeError, BadValueError
-from pygames.graph._positions import Names, SolvedPositions, position_at
+from pygames.graph._positions import SolvedPositions
 from pygames.graph._value import LOST, MAX_POSITIONS, WON, Value, appeal, plies_in, value_in
 
 MAX_EDGES = 2**30 - 1
@@ -36,7 +37,7 @@ class Solution(SolvedPositions, ShownAsTable):
     _indices: Words
     _outcomes: NDArray[np.int8]
     _cells: Words
-    _names: Names
+    _numbering: Numbering
 
     def __repr__(self) -> str:
         return f"Solution({len(self):,} positions)"
@@ -56,7 +57,7 @@ class Solution(SolvedPositions, ShownAsTable):
 
         Raises
         ------
-        ValueError, TypeError
+        ValueError
             If `position` is not one of the solved game.
 
         Examples
@@ -81,7 +82,7 @@ class Solution(SolvedPositions, ShownAsTable):
 
         Raises
         ------
-        ValueError, TypeError
+        ValueError
             If `position` is not one of the solved game.
 
         Examples
@@ -106,7 +107,7 @@ class Solution(SolvedPositions, ShownAsTable):
 
         Raises
         ------
-        ValueError, TypeError
+        ValueError
             If `position` is finished, or is not one of the solved game.
 
         Examples
@@ -117,7 +118,7 @@ class Solution(SolvedPositions, ShownAsTable):
         number = self._number(position)
         if self._outcomes[number] != PLAYING:
             raise BadValueError(f"position {shown(position)} is finished, so it has no best move")
-        return position_at(self._names, self._best(number))
+        return self._numbering[self._best(number)]
 
     def line(self, position: Hashable) -> list[Any]:
         """Follow best play by both sides, until the game ends or a position comes again.
@@ -134,7 +135,7 @@ class Solution(SolvedPositions, ShownAsTable):
 
         Raises
         ------
-        ValueError, TypeError
+        ValueError
             If `position` is not one of the solved game.
 
         Examples
@@ -146,7 +147,7 @@ class Solution(SolvedPositions, ShownAsTable):
         while (last := numbers[-1]) not in seen and self._outcomes[last] == PLAYING:
             seen.add(last)
             numbers.append(self._best(last))
-        return [position_at(self._names, number) for number in numbers]
+        return [self._numbering[number] for number in numbers]
 
     def counts(self) -> tuple[int, int, int]:
         """Count the positions of each value, finished ones included.
@@ -177,21 +178,16 @@ class Solution(SolvedPositions, ShownAsTable):
         return Table(repr(self), ("position", "for the mover", "plies"), rows, len(self))
 
 
-def check_moves(count: int) -> None:
-    if count > MAX_EDGES:
-        raise BadValueError(f"the game has more than the limit of {MAX_EDGES:,} moves in all")
-
-
 def solved(
     indptr: Ints,
     indices: Words,
     outcomes: NDArray[np.int8],
-    names: Names,
+    numbering: Numbering,
     on_progress: Progress,
 ) -> Solution:
     cells = np.empty(len(outcomes), np.uint32)
     retrograde.solve(indptr, indices, outcomes, cells, on_progress)
-    return Solution(indptr, indices, outcomes, cells, names)
+    return Solution(indptr, indices, outcomes, cells, numbering)
 
 
 def _whole_numbers(name: str, values: ArrayLike, most: int) -> NDArray[Any]:
@@ -266,4 +262,4 @@ def solve_arrays(
     for position, value in (outcomes or {}).items():
         number = whole("a position in outcomes", position, 0, size - 1)
         results[number] = whole("a value in outcomes", value, -1, 1)
-    return solved(starts, moves.astype(np.uint32), results, None, progress(on_progress))
+    return solved(starts, moves.astype(np.uint32), results, Numbering(size), progress(on_progress))

@@ -1,36 +1,105 @@
 """A policy that a user writes as a Python function."""
 
+import dis
+import random
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from functools import lru_cache
+from types import FunctionType
+from typing import Any
 
-from pygames.pig._game import Game
+import numpy as np
+
+from pygames._checks import flag, function_of, shown
+from pygames._snapshot import is_jitted, python_of
+from pygames.errors import BadTypeError, BadValueError
+from pygames.pig._game import FEATURES, Game
 from pygames.pig._policies import KernelPolicy, Policy
 
-if TYPE_CHECKING:
-    from pygames._core.pig.user_policy import CompiledFunction
+TURNS_COMPARED, MOST_ROLLS_COMPARED = 300, 100
+
+
+def _sees(function: Any) -> tuple[str, ...]:
+    """Which of FEATURES it may read: a turn need not be replayed for the others."""
+    code = function.__code__ if isinstance(function, FunctionType) else None
+    peeks = {"locals", "vars", "eval", "exec", "f_locals"}
+    if code is None or code.co_argcount < len(FEATURES) or peeks & {*code.co_names}:
+        return FEATURES
+    used = set(code.co_cellvars)
+    for step in dis.get_instructions(code):
+        if step.opcode in dis.haslocal:
+            used.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+    return tuple(name for name, own in zip(FEATURES, code.co_varnames, strict=False) if own in used)
+
+
+@lru_cache(64)
+def _callback(decide: Any) -> Any:
+    """The C function that src/core/pig/policy.pxd calls."""
+    import numba
+
+    from pygames._compiling import cannot_compile
+
+    def callback(rolls: int, total: int, score: int, opponent: int) -> int:
+        try:
+            state = rolls + 0, total + 0, score + 0, opponent + 0
+            answer = decide(*state) | 0  # which only a bool or an int can pass
+            return int(answer != 0) if answer == decide(*state) else -1
+        except Exception:
+            return -1
+
+    try:
+        return numba.cfunc("intc(intc, intc, intc, intc)")(callback)
+    except Exception as error:  # Numba raises many kinds
+        raise cannot_compile("the policy", error, "and return True or False") from None
+
+
+class _Asked:
+    """The function as the kernels call it. It is asked twice, which shows up any randomness."""
+
+    def __init__(self, function: Any, is_compiled: bool) -> None:
+        self.function, self.sees = function, _sees(python_of(function))
+        self._callback = _callback(function) if is_compiled else None
+        self.address = self._callback.address if self._callback else 0
+
+    def __call__(self, *state: int) -> bool:
+        try:
+            answer, again = self.function(*state), self.function(*state)
+        except Exception as error:
+            raise BadValueError(f"the policy raised {error!r} {self.at(state)}") from error
+        if not isinstance(answer, (int, np.bool_, np.integer)):
+            raise BadTypeError(
+                f"the policy must return True or False, not {shown(answer)} {self.at(state)}"
+            )
+        if answer != again:
+            raise BadValueError(
+                f"the policy gave two answers {self.at(state)}: it must not draw random numbers"
+            )
+        return bool(answer)
+
+    def at(self, state: tuple[int, ...]) -> str:
+        named = zip(FEATURES, state, strict=True)
+        seen = [f"{name}={value}" for name, value in named if name in self.sees]
+        return f"at {', '.join(seen)}" if seen else "at once"
 
 
 @dataclass(frozen=True)
 class Custom(Policy):
     """Rolls while `function(rolls, turn_total, score, opponent)` is true.
 
-    Numba compiles the function, with bounds checks, and each call that takes the policy sees the
-    function's globals as they are then. Its answer must depend on nothing else. The call
-    also runs it as plain Python on a sample of the game's states, since compiled ints have 64 bits.
-
     Parameters
     ----------
     function : callable
-        Takes four ints, and may use numbers, tuples, NumPy arrays and ``@numba.njit`` helpers.
+        Takes four ints, and returns True or False. The same four must give the same answer.
+    compiled : bool, optional
+        By default the function is called as it is: as plain Python, or compiled if it is under
+        ``numba.njit``. True has Numba compile it, and compares some turns with plain Python.
 
     Raises
     ------
-    ValueError
-        If it draws random numbers. A call in which it raises, or answers otherwise than in plain
-        Python, gives the state.
     TypeError
-        If Numba cannot compile it, or it returns other than True or False.
+        If it does not take four arguments, or is to be compiled and cannot be.
+    ValueError
+        From a call in which it raises, or gives two answers. The message has the state.
 
     Examples
     --------
@@ -39,38 +108,66 @@ class Custom(Policy):
     """
 
     function: Callable[[int, int, int, int], bool]
+    compiled: bool | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        self._compiled()
+        function_of("function", self.function, FEATURES)
+        self._asked()
 
-    def _compiled(self) -> "CompiledFunction":
-        from pygames._core.pig.user_policy import CompiledFunction
+    def _asked(self) -> _Asked:
+        if self.compiled is None or not flag("compiled", self.compiled):
+            return _Asked(self.function, self.compiled is None and is_jitted(self.function))
+        from pygames._compiling import compiled
 
-        return CompiledFunction(self.function)
+        return _Asked(compiled("function", self.function), True)
 
     def _in_words(self) -> str:
-        return f"Roll while {self.function.__name__}(rolls, turn_total, score, opponent) is true."
+        name = getattr(self.function, "__name__", type(self.function).__name__)
+        return f"Roll while {name}(rolls, turn_total, score, opponent) is true."
 
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
-        function = self._compiled()
-        function.verify_state(rolls, turn_total, score, opponent)
-        return function(rolls, turn_total, score, opponent)
+        function = python_of(self.function) if self.compiled else self.function
+        return _Asked(function, False)(rolls, turn_total, score, opponent)
 
     def _for_kernels(self, game: Game, alone: bool = False) -> KernelPolicy:
-        function = self._compiled()
-        function.verify_game(game.target, tuple(row.points for row in game._table.scoring), alone)
-        return KernelPolicy(function.sees, function=function)
+        asked = self._asked()
+        if self.compiled:
+            _compare(asked, python_of(self.function), game, alone)
+        return KernelPolicy(asked.sees, function=asked)
 
     def _for_solitaire(self, game: Game) -> KernelPolicy:
         return self._for_kernels(game, alone=True)
 
-    def __reduce__(self) -> tuple[Callable[[bytes], "Custom"], tuple[bytes]]:
+    def __reduce__(self) -> tuple[Any, ...]:
         import cloudpickle  # which, unlike pickle, takes lambdas and closures
 
-        return _unpickled, (cloudpickle.dumps(self.function),)
+        return _unpickled, (cloudpickle.dumps(self.function), self.compiled)
 
 
-def _unpickled(function: bytes) -> Custom:
+def _unpickled(function: bytes, compiled: bool | None = None) -> Custom:
     import cloudpickle
 
-    return Custom(cloudpickle.loads(function))
+    return Custom(cloudpickle.loads(function), compiled=compiled)
+
+
+def _compare(asked: _Asked, plain: Any, game: Game, alone: bool) -> None:
+    """Over some turns, whose scores cover the target's range."""
+    from pygames._compiling import differs
+
+    draw, faces = random.Random(0), [row.points for row in game._table.scoring]
+    for turn in range(TURNS_COMPARED):
+        score, total = turn * game.target // TURNS_COMPARED, 0
+        opponent = 0 if alone else draw.choice([score, draw.randrange(game.target)])
+        for rolls in range(1, MOST_ROLLS_COMPARED):
+            total += draw.choice(faces)
+            if score + total >= game.target:
+                break
+            answer = asked(*(state := (rolls, total, score, opponent)))
+            try:
+                expected = plain(*state)
+            except Exception as error:
+                expected = error
+            if isinstance(expected, Exception) or answer != bool(expected):
+                raise differs(f"the policy, {asked.at(state)},", answer, expected)
+            if not answer:
+                break

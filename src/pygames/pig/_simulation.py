@@ -87,6 +87,8 @@ def simulate(
     player = for_kernels(policy, instance("game", game, Game), alone=True)
     games = whole("games", games, 1, MAX_GAMES)
     threads, on_progress = thread_count(threads), progress(on_progress)
+    if player.function and not player.function.address:
+        threads = 1  # more would only pass the GIL to and fro
     # Only to size the job: a reckless policy may need longer than the universe has lasted.
     turns_a_game = expected_turns(policy, game)
     if games * turns_a_game > MAX_TURNS:

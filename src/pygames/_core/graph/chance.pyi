@@ -1,4 +1,4 @@
-from typing import final
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,11 +8,17 @@ from pygames._arrays import Floats, Words
 @final
 class Batch:
     culprit: int
-    change: float
+    error: float
+    worst: float
+    unsettled: tuple[float, float]
+    ranked: Words
     def __init__(
         self,
         cells: NDArray[np.uint8],
         tolerance: float,
+        discount: float,
+        endless: float | None,
+        worst: float,
         sizes: Words,
         listed: Words,
         moves: Words,
@@ -20,5 +26,5 @@ class Batch:
         weights: Floats,
     ) -> None: ...
     def settle(self) -> bool: ...
-    def equations(self) -> tuple[Words, Words, Floats, Words, Floats, Floats, Floats]: ...
-    def accept(self, values: Floats, errors: Floats) -> bool: ...
+    def equations(self) -> tuple[Any, ...]: ...
+    def accept(self, values: Floats, errors: Floats) -> None: ...

@@ -1,11 +1,7 @@
-from typing import Any, final
+from typing import final
 
-from pygames._arrays import Floats, Ints, Words
-from pygames._core.graph.chance_rules import Rules
-
-@final
-class Column:
-    def __init__(self, dtype: Any, width: int = 0) -> None: ...
+from pygames._arrays import Floats, Words
+from pygames._core.graph.rules import Rules
 
 @final
 class Listing:
@@ -14,9 +10,8 @@ class Listing:
 @final
 class Search:
     expanded: int
-    found: int
     stored_bytes: int
-    def __init__(self, rules: Rules, start: int) -> None: ...
-    def numbering(self) -> tuple[Ints, Words]: ...
+    def __init__(self, rules: Rules) -> None: ...
+    def digests(self) -> Words: ...
     def take(self) -> tuple[Words, Words, Words, Floats, Floats]: ...
     def advance(self, count: int, most: int) -> bool: ...

@@ -1,19 +1,17 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
 from pygames._arrays import Ints, Words
+from pygames._core.graph.rules import Rules
 
-def number_of(position: int, positions: Ints, slots: Words) -> int: ...
-def index(positions: Ints, slots: Words) -> None: ...
-def advance(
-    address: int,
-    moves: Ints,
-    positions: Ints,
-    slots: Words,
-    indptr: Ints,
-    indices: Words,
-    outcomes: NDArray[np.int8],
-    done: int,
-    found: int,
-    stop: int,
-) -> tuple[int, int, int]: ...
+@final
+class Search:
+    expanded: int
+    moves: int
+    stored_bytes: int
+    def __init__(self, rules: Rules) -> None: ...
+    def digests(self) -> Words: ...
+    def graph(self) -> tuple[Ints, Words, NDArray[np.int8]]: ...
+    def advance(self, count: int, most: int) -> bool: ...

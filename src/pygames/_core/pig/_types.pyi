@@ -1,6 +1,6 @@
 """What the kernels read from the Python objects that they are handed."""
 
-from typing import NoReturn, Protocol
+from typing import Protocol
 
 from pygames._arrays import Floats
 
@@ -13,7 +13,7 @@ class RollTable(Protocol):
 class Function(Protocol):
     @property
     def address(self) -> int: ...
-    def report_failure(self, *state: int) -> NoReturn: ...
+    def __call__(self, *state: int) -> bool: ...
 
 class KernelPolicy(Protocol):
     @property

@@ -72,7 +72,7 @@ def _name(thing: object) -> str:
     if isinstance(thing, SolvedPolicy):
         return thing.aim
     if isinstance(thing, Custom):
-        return f"custom {_printable(thing.function.__name__)}"
+        return f"custom {_name(thing.function).removeprefix(FUNCTION)}"
     if isinstance(thing, Policy):
         return "perceptron" if isinstance(thing, Perceptron) else "policy"
     return FUNCTION + _printable(getattr(thing, "__name__", type(thing).__name__))

@@ -1,0 +1,224 @@
+"""From positions to their numbers and back: any hashable ones, or those of a compiled game."""
+
+from libc.stdint cimport INT64_MAX, INT64_MIN, uint64_t
+
+from pygames._core.common.interrupts cimport count_work
+from pygames._core.common.memory cimport prefetch
+from pygames._core.graph.column cimport extend
+
+from numbers import Integral
+
+import numpy as np
+
+from pygames._checks import shown
+
+cdef enum:
+    MOST_INTS = 64
+
+
+cdef class Numbering:
+    """Positions that are their own numbers."""
+
+    def __init__(self, size_t size):
+        self.size = size
+
+    def __len__(self):
+        return self.size
+
+    def __getitem__(self, number):
+        return range(self.size)[number]
+
+    def __reduce__(self):
+        return Numbering, (self.size,)
+
+    cpdef int64_t find(self, position) except -2:
+        cdef int64_t number
+        return number if read_int(position, &number) and 0 <= number < <int64_t>self.size else -1
+
+    cpdef int64_t add(self, position) except -1:
+        raise TypeError("these positions are fixed")
+
+
+cdef class Hashed(Numbering):
+    cdef list positions
+    cdef dict numbers
+
+    def __init__(self, positions=()):
+        self.positions, self.numbers = [], {}
+        for position in positions:
+            self.add(position)
+
+    def __getitem__(self, number):
+        return self.positions[number]
+
+    def __reduce__(self):
+        return Hashed, (self.positions,)
+
+    cpdef int64_t find(self, position) except -2:
+        try:
+            return self.numbers.get(position, -1)
+        except TypeError:
+            return -1
+
+    cpdef int64_t add(self, position) except -1:
+        try:
+            number = self.numbers.get(position)
+        except TypeError:
+            raise TypeError(
+                "cannot be hashed: use tuples for lists, and frozensets for sets"
+            ) from None
+        if number is None:
+            number = self.numbers[position] = self.size
+            self.positions.append(position)
+            self.size += 1
+        return number
+
+
+def is_whole(position):
+    """An int, or a tuple of as many as can be packed."""
+    parts = position if isinstance(position, tuple) else [position]
+    return 0 < len(parts) <= MOST_INTS and all(
+        isinstance(part, Integral) and INT64_MIN <= int(part) <= INT64_MAX for part in parts
+    )
+
+
+cdef bint read_int(value, int64_t* word) except -1:
+    """Whether it equals an int64, as a key of a dict would."""
+    try:
+        word[0] = int(value)
+    except (TypeError, ValueError, OverflowError):
+        return False
+    return not isinstance(value, np.ndarray) and bool(word[0] == value)
+
+
+cdef bint read_row(Packed packed, position, int64_t* row) except -1:
+    cdef size_t place
+    if not isinstance(packed.like, tuple):
+        return read_int(position, row)
+    if not isinstance(position, tuple) or <size_t>len(position) != packed.width:
+        return False
+    for place in range(packed.width):
+        if not read_int(position[place], row + place):
+            return False
+    return True
+
+
+cdef inline size_t home(const int64_t* row, size_t width, size_t slot_count) noexcept nogil:
+    cdef uint64_t mixed = 0
+    cdef size_t place
+    for place in range(width):
+        mixed = (mixed + <uint64_t>row[place]) * 0x9E3779B97F4A7C15ULL
+        mixed ^= mixed >> 32
+    return (mixed * 0xBF58476D1CE4E5B9ULL >> 32) & (slot_count - 1)
+
+
+cdef inline size_t slot_of(
+    Packed packed, const int64_t* row, size_t width, size_t slot
+) noexcept nogil:
+    """Where the row is, or else would go, from its home on."""
+    cdef const int64_t* other
+    cdef int64_t differences
+    cdef size_t place
+    while packed.slots[slot]:
+        other, differences = <int64_t*>packed.rows.data + (packed.slots[slot] - 1) * width, 0
+        for place in range(width):
+            differences |= other[place] ^ row[place]
+        if not differences:
+            break
+        slot = (slot + 1) & (packed.slots.shape[0] - 1)
+    return slot
+
+
+cdef inline void enter_rows(
+    Packed packed, const int64_t* rows, size_t width, size_t count, uint32_t* numbers
+) noexcept nogil:
+    """In three loops, so that the cache misses of each overlap."""
+    cdef int64_t* known = <int64_t*>packed.rows.data
+    cdef uint32_t* slots = &packed.slots[0]
+    cdef size_t row, place, slot
+    for row in range(count):
+        numbers[row] = home(rows + row * width, width, packed.slots.shape[0])
+        prefetch(slots + numbers[row])
+    for row in range(count):
+        prefetch(known + (<size_t>slots[numbers[row]] - 1) * width)
+    for row in range(count):
+        slot = slot_of(packed, rows + row * width, width, numbers[row])
+        if not slots[slot]:
+            for place in range(width):
+                known[packed.size * width + place] = rows[row * width + place]
+            packed.size += 1
+            slots[slot] = packed.size
+        numbers[row] = slots[slot] - 1
+
+
+cdef class Packed(Numbering):
+    """Ints, or tuples of ints of one type and length."""
+
+    def __init__(self, like, rows=()):
+        self.like, self.width = like, len(like) if isinstance(like, tuple) else 1
+        self.rows, self.size = Column(np.int64, 8 * self.width), len(rows)
+        extend(self.rows, self.size)
+        self.rows.used()[:] = np.ravel(rows)
+        self.make_slots(self.size)
+
+    def table(self):
+        return self.rows.used().reshape(self.size, self.width)
+
+    def __getitem__(self, Py_ssize_t number):
+        if not 0 <= number < <Py_ssize_t>self.size:
+            raise IndexError(number)
+        cdef const int64_t* row = <int64_t*>self.rows.data + number * self.width
+        if not isinstance(self.like, tuple):
+            return row[0]
+        return tuple.__new__(type(self.like), [row[place] for place in range(self.width)])
+
+    def __reduce__(self):
+        return Packed, (self.like, self.table())
+
+    cpdef int64_t find(self, position) except -2:
+        cdef int64_t[MOST_INTS] row
+        if not read_row(self, position, row):
+            return -1
+        cdef size_t first = home(row, self.width, self.slots.shape[0])
+        return <int64_t>self.slots[slot_of(self, row, self.width, first)] - 1
+
+    cpdef int64_t add(self, position) except -1:
+        cdef int64_t[MOST_INTS] row
+        cdef uint32_t number
+        if not (is_whole(position) and read_row(self, position, row)):
+            raise TypeError(
+                f"cannot be compiled: all must be like {shown(self.like)}, with ints of 64 bits. "
+                "Note that / makes a float"
+            )
+        self.add_all(row, 1, &number)
+        return number
+
+    cdef int make_slots(self, size_t count) except -1:
+        cdef size_t number, slot, slot_count = 1 << int(2 * count + 1000).bit_length()
+        cdef const int64_t* rows = <int64_t*>self.rows.data
+        cdef size_t ahead, width = self.width
+        cdef int64_t unchecked = 0
+        self.slots = None  # so that both are never held at once
+        self.slots = np.zeros(slot_count, np.uint32)
+        with nogil:
+            for number in range(self.size):  # they all differ, so none need be compared
+                ahead = min(number + 16, self.size - 1)
+                prefetch(&self.slots[home(rows + ahead * width, width, slot_count)])
+                slot = home(rows + number * width, width, slot_count)
+                while self.slots[slot]:
+                    slot = (slot + 1) & (slot_count - 1)
+                self.slots[slot] = number + 1
+                count_work(&unchecked, 20)
+        return 0
+
+    cdef int add_all(self, const int64_t* rows, size_t count, uint32_t* numbers) except -1 nogil:
+        if 2 * (self.size + count) > <size_t>self.slots.shape[0]:
+            with gil:
+                self.make_slots(self.size + count)
+        extend(self.rows, count)
+        if self.width == 1:  # which the compiler can then unroll
+            enter_rows(self, rows, 1, count, numbers)
+        else:
+            enter_rows(self, rows, self.width, count, numbers)
+        self.rows.size = self.size
+        return 0

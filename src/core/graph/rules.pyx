@@ -1,0 +1,212 @@
+"""A user's game, as plain Python or compiled. The plain rules word every complaint."""
+
+from libc.stdint cimport uint8_t, uintptr_t
+
+from pygames._core.common.memory cimport allocate
+from pygames._core.graph.numbering cimport Packed
+
+from pygames._checks import is_number, shown
+from pygames.errors import BadTypeError, BadValueError, InputError
+
+cdef double MOST_POINTS = 1e30, MOST_WEIGHT = 1e300
+
+MAX_MOVES, MAX_POINTS, MAX_WEIGHT = MOST_MOVES, MOST_POINTS, MOST_WEIGHT
+FLAGS = PASSES_TURN, ENDS_ROLL
+
+# Returns the number of moves, or -1 for any fault.
+ctypedef int64_t (*Expand)(
+    const int64_t* position, int64_t* children, uint8_t* flags, double* points, double* weights
+) noexcept nogil
+
+
+cdef class Rules:
+    def __init__(self, Numbering numbering):
+        self.numbering, self.memory = numbering, []
+        self.moves = <uint32_t*>allocate(self.memory, MOST_MOVES * sizeof(uint32_t))
+        self.points = <double*>allocate(self.memory, MOST_MOVES * sizeof(double))
+        self.weights = <double*>allocate(self.memory, (MOST_MOVES + 1) * sizeof(double))
+
+    cdef int list_turn(self, uint32_t number) except -1 nogil:
+        with gil:
+            raise TypeError("only a subclass has rules")
+
+
+cdef class CompiledRules(Rules):
+    cdef Packed packed
+    cdef object game
+    cdef Expand function
+    cdef int64_t* children
+    cdef uint8_t* flags
+
+    def __init__(self, game, Packed numbering, callback):
+        super().__init__(numbering)
+        self.game, self.packed = game, numbering
+        self.function = <Expand><uintptr_t>callback.address
+        self.memory.append(callback)
+        self.children = <int64_t*>allocate(self.memory, MOST_MOVES * 8 * numbering.width)
+        self.flags = <uint8_t*>allocate(self.memory, MOST_MOVES)
+
+    cdef int list_turn(self, uint32_t number) except -1 nogil:
+        cdef const int64_t* position = <int64_t*>self.packed.rows.data + number * self.packed.width
+        cdef int64_t move, count = self.function(
+            position, self.children, self.flags, self.points, self.weights
+        )
+        if count < 0:
+            with gil:
+                PlainRules(self.game, self.packed, True).turn(number)
+                raise BadValueError(f"the rules gave two answers at {shown(self.packed[number])}")
+        self.packed.add_all(self.children, count, self.moves)
+        for move in range(count):
+            self.moves[move] = self.moves[move] << FLAG_BITS | self.flags[move]
+        self.listed.moves = count
+        return 0
+
+
+cdef inline bint is_within(object number, double least, double most) except -1:
+    if type(number) is float:
+        return least <= <double>number <= most
+    return (type(number) is int or is_number(number)) and least <= number <= most
+
+
+def weighted(rolls):
+    """The (roll, weight) pairs of a mapping or a die; None for anything else."""
+    rolls = getattr(rolls, "chances", rolls)
+    return rolls.items() if hasattr(rolls, "items") else None
+
+
+cdef class PlainRules(Rules):
+    """Unless it is `adding`, a position that has no number gets one past the last."""
+
+    cdef object rolls, next_moves, outcome, position
+    cdef bint adding
+    cdef list record
+
+    def __init__(self, game, Numbering numbering, bint adding):
+        super().__init__(numbering)
+        self.rolls, self.next_moves, self.outcome = game.rolls, game.moves, game.outcome
+        self.adding = adding
+
+    def turn(self, uint32_t number):
+        """Its digest; and the payoff, or else a list of (roll, weight, moves as they came)."""
+        self.record = record = []
+        expand(self, number)
+        self.record = None
+        return self.digest, record or self.weights[0]
+
+    cdef int list_turn(self, uint32_t number) except -1 nogil:
+        with gil:
+            self.position, self.listed.moves = self.numbering[number], 0
+            try:
+                payoff = self.outcome(self.position)
+                if payoff is not None:
+                    self.list_payoff(payoff)
+                elif self.rolls is None:
+                    self.list_alternate_moves()
+                else:
+                    self.list_rolls()
+            except Exception as error:
+                if not isinstance(error, (InputError, MemoryError)):
+                    error.add_note(
+                        f"The game's rules raised this at position {shown(self.position)}."
+                    )
+                raise
+        return 0
+
+    cdef str call(self, str function, tuple rest=()):
+        return f"{function}({', '.join(map(shown, (self.position, *rest)))})"
+
+    cdef int list_payoff(self, payoff) except -1:
+        if self.rolls is None and not (is_number(payoff) and payoff in (1, 0, -1)):
+            allowed = "1, 0, -1 or None"
+        elif not is_within(payoff, -MOST_POINTS, MOST_POINTS):
+            allowed = "None or a number within 1e30 of 0"
+        else:
+            self.weights[0] = payoff
+            return 0
+        raise BadValueError(f"{self.call('outcome')} must return {allowed}, not {shown(payoff)}")
+
+    cdef object each(self, given, str function, tuple rest, str wanted):
+        try:
+            return iter(None if isinstance(given, str) else given)
+        except TypeError:
+            raise BadTypeError(
+                f"{self.call(function, rest)} must yield {wanted}, but it returns {shown(given)}"
+            ) from None
+
+    cdef int list_alternate_moves(self) except -1:
+        if self.record is not None:
+            self.record.append((None, 1.0, []))
+        for child in self.each(self.next_moves(self.position), "moves", (), "positions"):
+            self.list_move((), (child, False))
+        self.weights[0] = 1 if self.listed.moves else -1
+        if self.listed.moves:
+            self.moves[self.listed.moves - 1] |= ENDS_ROLL
+        return 0
+
+    cdef int list_rolls(self) except -1:
+        cdef size_t before, rolls = 0, tried = 0
+        given = self.rolls(self.position)
+        pairs = None if type(given) is list or type(given) is tuple else weighted(given)
+        for pair in self.each(given if pairs is None else pairs, "rolls", (), "(roll, weight)"):
+            if not isinstance(pair, (tuple, list)) or len(pair) != 2:
+                raise BadTypeError(
+                    f"{self.call('rolls')} must yield (roll, weight), not {shown(pair)}"
+                )
+            roll, weight = pair
+            if not is_within(weight, 0, MOST_WEIGHT):
+                raise BadValueError(
+                    f"{self.call('rolls')} gives the roll {shown(roll)} a weight of "
+                    f"{shown(weight)}: it must be a number from 0 to 1e300"
+                )
+            tried += 1
+            if tried > MOST_MOVES:
+                raise BadValueError(
+                    f"{self.call('rolls')} yields more than the limit of {MOST_MOVES:,} rolls"
+                )
+            self.weights[rolls], before, rest = weight, self.listed.moves, (roll,)
+            if not self.weights[rolls]:
+                continue
+            if self.record is not None:
+                self.record.append((roll, self.weights[rolls], []))
+            for move in self.each(self.next_moves(self.position, roll), "moves", rest, "moves"):
+                self.list_move(rest, move)
+            if self.listed.moves == before:
+                raise BadValueError(f"{self.call('moves', rest)} yields no move: a pass is a move")
+            self.moves[self.listed.moves - 1] |= ENDS_ROLL
+            rolls += 1
+        if not rolls:
+            raise BadValueError(f"{self.call('rolls')} yields no roll with a weight above 0")
+        return 0
+
+    cdef int list_move(self, tuple rest, move) except -1:
+        cdef size_t place = self.listed.moves
+        cdef int64_t number
+        if place == MOST_MOVES:
+            raise BadValueError(
+                f"position {shown(self.position)} has more than the limit of {MOST_MOVES:,} moves"
+            )
+        cdef Py_ssize_t size = len(move) if isinstance(move, (tuple, list)) else 0
+        same_player = move[1] if 2 <= size <= 4 else None
+        if same_player is not True and same_player is not False and same_player not in (0, 1):
+            raise BadTypeError(
+                f"{self.call('moves', rest)} must yield Move(position, same_player, points=0, "
+                f"label=None), with True or False in second place, not {shown(move)}"
+            )
+        if size > 2 and not is_within(move[2], -MOST_POINTS, MOST_POINTS):
+            raise BadValueError(
+                f"{self.call('moves', rest)} gives {shown(move[2])} points: "
+                "they must be a number within 1e30 of 0"
+            )
+        try:
+            number = self.numbering.add(move[0]) if self.adding else self.numbering.find(move[0])
+        except TypeError as error:
+            raise BadTypeError(
+                f"{self.call('moves', rest)} yields the position {shown(move[0])}, which {error}"
+            ) from None
+        if number < 0:
+            number = self.numbering.size
+        self.moves[place] = number << FLAG_BITS | (0 if same_player else PASSES_TURN)
+        self.points[place], self.listed.moves = move[2] if size > 2 else 0, place + 1
+        if self.record is not None:
+            self.record[len(self.record) - 1][2].append(move)
+        return 0

@@ -1,0 +1,67 @@
+"""Has Numba compile a user's function, when the user asks for that."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, partial
+from types import FunctionType
+from typing import Any
+
+import cloudpickle
+import numba
+
+from pygames._checks import shown
+from pygames._snapshot import Snapshot, is_jitted
+from pygames.errors import BadTypeError, BadValueError
+
+MOST_KEPT = 64
+
+
+@lru_cache(MOST_KEPT)
+def _kept(pickled: object, convert: object) -> list[Any]:
+    """Room for what such a function compiles to. Numba takes seconds, and never frees code."""
+    return []
+
+
+def compiled(name: str, function: Any, convert: Callable[[Any], Any] = lambda value: value) -> Any:
+    """With its plain helpers, today's globals, and checked indices. `convert` is a Snapshot's."""
+    if is_jitted(function):
+        return function
+    if not isinstance(function, FunctionType):
+        raise BadTypeError(
+            f"to be compiled, {name} must be a def or a lambda, not {shown(function)}"
+        )
+    kept: list[Any] = []
+    with suppress(Exception):  # what cannot be pickled is compiled each time
+        kept = _kept(cloudpickle.dumps(Snapshot().of(function)), convert)
+    if not kept:
+        kept.append(Snapshot(partial(numba.njit, boundscheck=True), convert).of(function))
+    return kept[0]
+
+
+def cannot_compile(what: str, error: Exception, advice: str) -> BadTypeError:
+    """Numba's own report runs to pages."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    lines = (line.strip() for line in text.splitlines())
+    cause = next((line for line in lines if line and not line.startswith("Failed in")), repr(error))
+    if unknown := re.search(r"Untyped global name '(\w+)'.*?<class '([\w.]+)'>", text):
+        cause = f"{unknown[1]} is a {unknown[2]}"
+    elif "reflected list" in text:
+        cause = "it uses a list from outside"
+    place = re.search(r'File "(?![^"]*pygames)[^"]*", line (\d+)', text)
+    where = f" (line {place[1]})" if place else ""
+    return BadTypeError(
+        f"Numba cannot compile {what}: {cause[:140]}{where}. Keep to numbers, tuples and NumPy "
+        f"arrays, {advice}; or pass compiled=False"
+    )
+
+
+def differs(call: str, if_compiled: object, if_plain: object) -> BadValueError:
+    plain = (
+        f"raises {if_plain!r}" if isinstance(if_plain, Exception) else f"gives {shown(if_plain)}"
+    )
+    return BadValueError(
+        f"{call} gives {shown(if_compiled)} when compiled, but {plain} in plain Python. Compiled "
+        "ints have 64 bits and stay ints, so that 2**64 and 2**-1 are both 0, and nothing may be "
+        "drawn at random. Mend that, or pass compiled=False"
+    )

@@ -1,0 +1,27 @@
+from collections.abc import Iterable
+from typing import Any
+
+from typing_extensions import disjoint_base
+
+from pygames._core.graph.numbering import Numbering, Packed
+
+MAX_MOVES: int
+MAX_POINTS: float
+MAX_WEIGHT: float
+FLAGS: tuple[int, int]
+
+def weighted(rolls: object) -> Iterable[tuple[Any, Any]] | None: ...
+
+@disjoint_base
+class Rules:
+    numbering: Numbering
+    def __init__(self, numbering: Numbering) -> None: ...
+
+@disjoint_base
+class CompiledRules(Rules):
+    def __init__(self, game: Any, numbering: Packed, callback: Any) -> None: ...
+
+@disjoint_base
+class PlainRules(Rules):
+    def __init__(self, game: Any, numbering: Numbering, adding: bool) -> None: ...
+    def turn(self, number: int) -> tuple[int, float | list[tuple[Any, float, list[Any]]]]: ...

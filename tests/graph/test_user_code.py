@@ -1,0 +1,255 @@
+"""Users' functions mean what they mean in Python, and a solution keeps to the rules it solved."""
+
+import pickle
+import random
+import sys
+import textwrap
+from collections import Counter
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+import icepool
+import numba
+import numpy as np
+import pytest
+
+from pygames import dice, graph
+from pygames.errors import InputError
+from pygames.graph import Move
+from tests.support import python
+
+both_ways = pytest.mark.parametrize("compiled", [None, True])
+
+
+def over_at(end, payoff=0):
+    return lambda position: payoff if position >= end else None
+
+
+def halving_prize(round, face):
+    yield round + 1, True, 100 * 2**-round if face == 20 else 0
+
+
+def rounded_prize(round, face):
+    yield round + 1, True, round_(2.675, 2) if face == 20 else 0.0
+
+
+round_ = round
+
+
+@pytest.mark.parametrize(("moves", "value"), [(halving_prize, 9.990234375), (rounded_prize, 1.335)])
+def test_plain_by_default_and_compared_over_every_roll_when_compiled(moves, value):
+    game = 0, dice.parse("d20"), moves, over_at(10)
+    assert graph.solve_chance(*game).value(0) == pytest.approx(value, abs=1e-14)
+    with pytest.raises(InputError, match=r"moves\(\d, 20\) gives .* when compiled, but gives"):
+        graph.solve_chance(*game, compiled=True)
+
+
+@both_ways
+def test_a_forgotten_case_raises_as_in_python(compiled):
+    def moves(position, roll):
+        if roll < 12:
+            prize = roll
+        yield position + 1, True, prize
+
+    with pytest.raises(UnboundLocalError) as caught:
+        graph.solve_chance(0, dice.parse("2d6"), moves, over_at(3), compiled=compiled)
+    assert "at position 0" in caught.value.__notes__[0]
+
+
+def test_one_special_pile_among_many():
+    def moves(pile):
+        if pile:
+            yield pile - 1 - (2 ** -(pile == 7_777) == 0.5)
+
+    assert graph.solve(10_000, moves).plies(10_000) == 9_999
+
+
+def test_ints_do_not_overflow():
+    def moves(position, wins):
+        round, purse = position
+        yield (round + 1, 2 * purse * wins), True
+
+    game = (0, 1), {0: 1, 1: 1}, moves, lambda at: at[1] if at[0] == 70 else None
+    assert graph.solve_chance(*game).value((0, 1)) == 1
+    with pytest.raises(InputError, match=r"moves\(\(6[23], .* when compiled"):
+        graph.solve_chance(*game, compiled=True)
+
+
+PAIRS = Counter(tuple(sorted(pair)) for pair in product(range(1, 7), repeat=2))
+D4, D8 = dice.parse("d4"), icepool.d8
+
+
+@both_ways
+@pytest.mark.parametrize(
+    ("rolls", "points", "mean"),
+    [
+        (PAIRS, lambda roll: roll[1], 2 * 161 / 36),
+        (lambda position: PAIRS, lambda roll: roll[1], 2 * 161 / 36),
+        (lambda position: D4 if position else D8, lambda roll: roll, 7),
+        (lambda position: {1: 3, 5: 1}, lambda roll: roll, 4),
+        (icepool.d6 + 1, lambda roll: roll, 9),
+        (None, lambda roll: 1, 2),
+    ],
+)
+def test_every_form_of_rolls(rolls, points, mean, compiled):
+    def moves(position, roll):
+        return [(position + 1, True, points(roll))]
+
+    solution = graph.solve_chance(0, rolls, moves, over_at(2), compiled=compiled)
+    assert solution.value(0) == pytest.approx(mean, abs=1e-14)
+
+
+class Race(NamedTuple):
+    me: int
+    you: int
+
+
+def race_moves(at, face):
+    yield Move(Race(at.you, at.me + face), False)
+    yield graph.Move(Race(at.you - 1, at.me + 1), False, points=0.001, label=2)
+
+
+def race_outcome(at):
+    return -1 if at.you >= 8 or at.me < -3 else None
+
+
+def test_named_tuples_and_moves_run_both_ways():
+    game = Race(0, 0), {1: 1, 2: 2, 3: 1}, race_moves, race_outcome
+    plain, compiled = (
+        graph.solve_chance(*game, starts=[Race(-3, 7)], discount=0.99, compiled=way)
+        for way in (False, True)
+    )
+    assert list(plain) == list(compiled)
+    assert list(compiled)[1].you == 7
+    assert [plain.value(at) for at in plain] == [compiled.value(at) for at in plain]
+    assert compiled.best_move((0, 0), 3) == plain.best_move((0, 0), 3) == Race(0, 3)
+    assert not any(wrong in compiled for wrong in (0, (0,), (0, 0, 0), (0, 0.5), ("0", 0), [0, 0]))
+
+
+def test_functions_under_njit_are_compiled_as_they_are():
+    moves = numba.njit(lambda position, roll: [(position + 1, True, 2**-position)])
+    outcome = numba.njit(lambda position: 0 if position == 3 else None)
+    solution = graph.solve_chance(0, None, moves, outcome)
+    assert (solution._game.is_compiled, solution.value(0)) == (True, 1)
+    assert not graph.solve_chance(0, None, moves, over_at(3))._game.is_compiled
+    with pytest.raises(InputError, match="when compiled"):
+        graph.solve_chance(0, None, moves, outcome, compiled=True)
+
+
+@pytest.mark.parametrize(
+    ("start", "moves", "message"),
+    [
+        ("a", lambda at, roll: [(at, True)], "start must be an int"),
+        ((0, 0), lambda at, roll: [((1, 2, 3), True)], r"all must be like \(0, 0\)"),
+        (0, lambda at, roll: [(at + 0.5, True)], "makes a float"),
+        (0, lambda at, roll: [(PAIRS[at] + 5, True)], r"PAIRS is a .*Counter.*compiled=False"),
+    ],
+)
+def test_what_cannot_be_compiled(start, moves, message):
+    with pytest.raises(TypeError, match=message):
+        graph.solve_chance(start, None, moves, None, compiled=True)
+
+
+@pytest.mark.parametrize("draw", [random.random, np.random.random, np.random.default_rng(0).random])
+def test_rules_that_draw_are_refused(draw):
+    with pytest.raises(InputError, match="two answers"):
+        graph.solve(1, lambda pile: [0] if pile and draw() < 0.5 else [])
+    with pytest.raises(InputError, match="two answers"):
+        graph.solve_chance(0, None, lambda at, roll: [(at + 1, True, draw())], over_at(5))
+
+
+def test_one_draw_in_a_large_game_is_refused_but_not_a_shuffle():
+    def moves(pile):
+        return [pile - 1, *[0] * (pile == 7_777 and random.choice([0, 1]))] if pile else []
+
+    with pytest.raises(InputError, match="two answers at position 7777"):
+        graph.solve(100_000, moves)
+    assert graph.solve(9, lambda pile: random.sample(range(pile), pile)).best_move(9) == 0
+
+
+GAMBLER = """
+    from pygames import graph
+    HEADS, LIMIT = 0.4, [50]
+    def stakes(purse):
+        return range(1, min(purse, GOAL - purse) + 1)
+    def rolls(at):
+        return [(1, HEADS), (-1, 1 - HEADS)] if at[1] else [(0, 1.0)]
+    def moves(at, way):
+        if at[1]:
+            yield (at[0] + way * at[1], 0), True
+        else:
+            for stake in stakes(at[0]):
+                yield (at[0], stake), True
+    def outcome(at):
+        return 0 if at[0] == 0 else 1 if at[0] == GOAL else None
+    def solved(goal, **options):
+        global GOAL
+        GOAL = goal
+        return graph.solve_chance((1, 0), rolls, moves, outcome, **options)
+"""
+
+
+@both_ways
+def test_a_solution_keeps_its_own_rules_here_and_in_another_process(compiled, monkeypatch):
+    Path("gambler.py").write_text(textwrap.dedent(GAMBLER))
+    monkeypatch.syspath_prepend(".")
+    monkeypatch.delitem(sys.modules, "gambler", raising=False)
+    import gambler
+
+    first, second = (gambler.solved(goal, compiled=compiled) for goal in (16, 10))
+    assert (first.best_move((8, 0), 0), second.best_move((8, 0), 0)) == ((8, 8), (8, 2))
+    Path("solution").write_bytes(pickle.dumps(first))
+    Path("gambler.py").unlink()
+    code = "import pickle; print(pickle.load(open('solution', 'rb')).best_move((8, 0), 0))"
+    assert python(code) == "(8, 8)"
+
+
+def test_what_main_defines_pickles_whole():
+    python(
+        textwrap.dedent("""
+        import pickle, typing
+        from pygames import graph
+        class At(typing.NamedTuple): name: str
+        def game(prize):
+            return lambda at, roll: {(At(name), True, prize * len(name)) for name in NAMES}
+        NAMES = "a", "bbb", "cc"
+        end = lambda at: 0 if at.name else None
+        pickle.dump(graph.solve_chance(At(""), None, game(2), end), open("solution", "wb"))
+        """),
+        PYTHONHASHSEED="1",
+    )
+    code = "import pickle; print(pickle.load(open('solution', 'rb')).best_move(('',), None).name)"
+    assert python(code, PYTHONHASHSEED="2") == "bbb"
+
+
+def test_a_change_that_no_copy_can_keep_out_is_refused():
+    class Rules:
+        prize = 1
+
+        def moves(self, position, roll):
+            return [(1, True, 2), (2, True, self.prize)]
+
+    rules = Rules()
+    solution = graph.solve_chance(0, None, rules.moves, over_at(1))
+    rules.prize = 3
+    with pytest.raises(InputError, match="rules have changed since"):
+        solution.best_move(0, None)
+    rules.prize = 1
+    assert solution.best_move(0, None) == 1
+
+
+@pytest.mark.memory
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+def test_running_out_of_memory_is_our_own_error():
+    code = """
+        import resource
+        from pygames import errors, graph
+        used = 4096 * int(open("/proc/self/statm").read().split()[0])
+        resource.setrlimit(resource.RLIMIT_AS, (used + 2**27,) * 2)
+        try:
+            graph.solve_chance((0,), None, lambda at, roll: [((at[0] + 1,) * 50, True)], None)
+        except errors.InputError as error:
+            print(error)
+    """
+    assert "needs more memory" in python(textwrap.dedent(code))
