@@ -24,7 +24,7 @@ LIMITS = {
     "sides to beat": (lambda sides: dice.beat([1] * sides), 200, 201, "limit of 200"),
     "a learner's table": (lambda n: nim.Learner(n, 1000), 5000, 5001, "limit of 5,000,000"),
     "max_positions": (lambda n: graph.solve(9, count_down, max_positions=n), 10, 9, "positions=9"),
-    "a position's number": (lambda n: two_positions().value(n), 1, 2, "from 0 to 1, not 2"),
+    "a position's number": (lambda n: two_positions().value(n), 1, 2, "2 cannot be reached"),
     "the first of indptr": (lambda n: graph.solve_arrays([n, 1, 1], [1]), 0, 1, "indptr must"),
     "max_face": (lambda n: sicherman.solve(1, max_face=n), 1, 0, "at most max_face"),
 }

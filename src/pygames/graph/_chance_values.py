@@ -130,11 +130,10 @@ def _refusal(batch: Batch, values: Floats | None) -> _UnsettledError:
             "make the rules end such play, or pass a discount below 1"
         )
     elif staying.any() and equations.endless is None:
-        is_trap = len(equations.values) == len(values)
-        reason = (
-            f"{'play is stuck' if is_trap else 'a free wait is as good as the best move'}, so the "
-            "game can go on for ever: say what that is worth, as with endless=0"
-        )
+        cause = "a free wait is as good as the best move"
+        if len(equations.values) == len(values):
+            cause = "play is stuck short of any outcome"
+        reason = f"{cause}, so it can go on for ever: say what that is worth, as with endless=0"
     elif batch.error < 0.05:
         reason = f"the game is too long for its values to be proven; {_would_do(batch.error)}"
     else:

@@ -69,8 +69,9 @@ def _pairs_by_type(rolls: Any) -> Any:
         for pair in zip(zip(*rolls[0]), rolls[1]):  # noqa: B905
             yield pair
 
+    kind: Any = rolls
     if isinstance(rolls, types.BaseNamedTuple):
-        return of_ints if isinstance(next(iter(rolls)), types.Array) else of_tuples
+        return of_ints if isinstance(kind[0], types.Array) else of_tuples
     if isinstance(rolls, types.DictType):  # which a generator would not keep alive
         return lambda rolls: list(rolls.items())
     return lambda rolls: rolls
