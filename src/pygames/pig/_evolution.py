@@ -1,6 +1,5 @@
 """The genetic algorithm that breeds perceptrons."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -22,6 +21,7 @@ from pygames.pig._settings import DEFAULT_SETTINGS, OPERATORS, Settings, settled
 from pygames.pig._team import SLICE_SECONDS, Team
 from pygames.pig._told import fitness_by
 
+GA_VERSION = 3  # raise it if a seed would breed something else, so that sweeps never mix the two
 CACHE_BYTES = 16 * 2**20
 REPORT_SECONDS = 0.05
 SETUP_SECONDS = 2e-4
@@ -73,8 +73,8 @@ class Evolution(ShownAsTable):
     cache_hits: int
     settings: Settings = field(repr=False)
     history: History = field(repr=False)
-    game: Game = field(default=STANDARD_GAME, repr=False)
-    population: Floats = field(default_factory=lambda: np.empty((0, 0, 0)), repr=False)
+    game: Game = field(repr=False)
+    population: Floats = field(repr=False)
 
     def _as_table(self) -> Table:
         rows = [("best", self.best.describe()), ("fitness", self.fitness)]
@@ -125,11 +125,6 @@ def evolve(
     TypeError
         If an argument has the wrong type.
 
-    Warns
-    -----
-    UserWarning
-        If a duel is bred on features that see neither score.
-
     Examples
     --------
     >>> round(evolve(rng=1).fitness, 7)
@@ -145,19 +140,7 @@ def checked_request(settings: Settings, game: Game, initial: Initial) -> tuple[S
     """The settled settings, and the first genomes."""
     settings = settled(instance("settings", settings, Settings))
     check_size(settings.objective, instance("game", game, Game), settings.features)
-    first = first_genomes(initial, settings)
-    if warning := blindness(settings):
-        warnings.warn(warning, stacklevel=3)
-    return settings, first
-
-
-def blindness(settings: Settings) -> str | None:
-    if settings.objective != "duel" or {"score", "opponent"} & {*settings.features}:
-        return None
-    return (
-        f"a duel is bred on {' and '.join(settings.features)} alone, so no genome can see who is "
-        "ahead: add score and opponent to the features, as Settings.named('duel') does"
-    )
+    return settings, first_genomes(initial, settings)
 
 
 def new_population(settings: Settings, game: Game, seed: int, first: Floats | None) -> Population:
@@ -222,16 +205,6 @@ def result_of(population: Population, settings: Settings, game: Game, cache_hits
         game=game,
         population=frozen(population.last_told()[order]),
     )
-
-
-def ga_version(settings: Settings, game: Game) -> int:
-    """The version of the algorithm that breeds these settings, so that sweeps never mix two.
-
-    Raise it for exactly those settings whose seeds would breed something else. Version 2 sums a
-    repeated face once, with its weight, which rounds otherwise than adding each copy.
-    """
-    points = [face for face in game.faces if face]
-    return 2 if len(set(points)) < len(points) else 1
 
 
 def estimated_seconds(settings: Settings, game: Game) -> float:

@@ -1,13 +1,14 @@
 """The genetic algorithm, a generation at a time."""
 
+import threading
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from pygames._arrays import Floats
 from pygames._random import Seed, stream_seed
-from pygames.errors import BadValueError
-from pygames.pig._evolution import Evolution, checked_request, ga_version, new_population, result_of
+from pygames.errors import BadValueError, NewerFormatError
+from pygames.pig._evolution import GA_VERSION, Evolution, checked_request, new_population, result_of
 from pygames.pig._game import STANDARD_GAME, Game
 from pygames.pig._genes import Initial
 from pygames.pig._settings import DEFAULT_SETTINGS, Settings
@@ -48,6 +49,8 @@ class Search:
     True
     """
 
+    _lock: threading.RLock
+
     def __init__(
         self,
         settings: Settings = DEFAULT_SETTINGS,
@@ -60,10 +63,11 @@ class Search:
         self._begin(settings, game, stream_seed(rng), first)
 
     def _begin(self, settings: Settings, game: Game, seed: int, first: Floats) -> None:
-        self._settings, self._game, self._seed, self._first = settings, game, seed, first
-        self._population = new_population(settings, game, seed, first)
-        self._told: list[Floats] = []
-        self._asked: Floats | None = None
+        with vars(self).setdefault("_lock", threading.RLock()):  # the kernel runs without the GIL
+            self._settings, self._game, self._seed, self._first = settings, game, seed, first
+            self._population = new_population(settings, game, seed, first)
+            self._told: list[Floats] = []
+            self._asked: Floats | None = None
 
     @property
     def done(self) -> bool:
@@ -88,12 +92,14 @@ class Search:
         >>> Search(Settings(population=8, units=2)).ask().shape
         (8, 2, 3)
         """
-        if self._population.done:
-            raise BadValueError(
-                "this search is done; to go on, give its result().population to another as initial"
-            )
-        self._asked = self._population.ask()
-        return self._asked.copy()
+        with self._lock:
+            if self._population.done:
+                raise BadValueError(
+                    "this search is done; to go on, give its result().population to another as "
+                    "initial"
+                )
+            self._asked = self._population.ask()
+            return self._asked.copy()
 
     def tell(self, fitness: ArrayLike) -> None:
         """Report the fitness of the genomes last asked for.
@@ -118,14 +124,12 @@ class Search:
         >>> search.done
         True
         """
-        if self._asked is None:
-            raise BadValueError("no genomes await a fitness: call ask before each tell")
-        self._tell(checked_fitness("fitness", fitness, self._asked))
-
-    def _tell(self, fitness: Floats) -> None:
-        self._population.tell(fitness)
-        self._told.append(fitness)
-        self._asked = None
+        with self._lock:
+            if self._asked is None:
+                raise BadValueError("no genomes await a fitness: call ask before each tell")
+            self._population.tell(told := checked_fitness("fitness", fitness, self._asked))
+            self._told.append(told)
+            self._asked = None
 
     def result(self) -> Evolution:
         """Sum up the generations told so far.
@@ -147,9 +151,10 @@ class Search:
         >>> search.result().evaluations
         128
         """
-        if not self._told:
-            raise BadValueError("the search has no result yet: ask, and tell a fitness, first")
-        return result_of(self._population, self._settings, self._game, 0)
+        with self._lock:
+            if not self._told:
+                raise BadValueError("the search has no result yet: ask, and tell a fitness, first")
+            return result_of(self._population, self._settings, self._game, 0)
 
     def __repr__(self) -> str:
         state = "done" if self.done else f"of at most {self._settings.generations:,}"
@@ -157,21 +162,20 @@ class Search:
 
     def __getstate__(self) -> dict[str, Any]:
         """A run follows from its start and what it was told, on any machine."""
-        return {
-            "ga_version": ga_version(self._settings, self._game),
-            "start": (self._settings, self._game, self._seed, self._first),
-            "told": self._told,
-            "asked": self._asked is not None,
-        }
+        with self._lock:
+            return {
+                "ga_version": GA_VERSION,
+                "start": (self._settings, self._game, self._seed, self._first),
+                "told": self._told.copy(),
+                "asked": self._asked is not None,
+            }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["ga_version"] > GA_VERSION:  # the earlier ones differ only in fitness
+            raise NewerFormatError("this search was begun by a later version of pygames")
         self._begin(*state["start"])
-        if state["ga_version"] != (known := ga_version(self._settings, self._game)):
-            raise BadValueError(
-                f"this search was begun by version {state['ga_version']} of the genetic "
-                f"algorithm, and version {known} would not go on the same"
-            )
         for fitness in state["told"]:
-            self._tell(checked_fitness("fitness", fitness, self._population.ask()))
+            self.ask()
+            self.tell(fitness)
         if state["asked"]:
             self.ask()

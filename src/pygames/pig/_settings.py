@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 
 from pygames._arrays import Floats
 from pygames._checks import is_number, one_of, real, whole
+from pygames.errors import BadValueError
 from pygames.pig._game import DEFAULT_FEATURES, checked_features
+from pygames.pig._notation import parse_policy
 from pygames.pig._objectives import OBJECTIVES, checked_opponent
 from pygames.pig._policies import MAX_UNITS, Policy
 
 MAX_POPULATION = 100_000
 MAX_GENERATIONS = 1_000_000
-ALWAYS_SHOWN = 8  # fields, in a repr
 
 # In the order of src/core/ga/pool.pxd.
 OPERATORS = {
@@ -24,49 +25,53 @@ OPERATORS = {
     "mutation": ("ladder", "gaussian", "adaptive"),
 }
 
-# Chosen by the sweeps of benchmarks/tuning.toml.
-NAMED: dict[str, dict[str, Any]] = {
-    "solitaire": {
-        "features": ("turn_total", "score"),
-        "units": 4,
-        "mutation": "adaptive",
-        "population": 25,
-        "generations": 2560,
-    },
-    "duel": {
-        "objective": "duel",
-        "features": ("turn_total", "score", "opponent"),
-        "units": 8,
-        "mutation": "adaptive",
-        "population": 25,
-        "generations": 2560,
-    },
+
+class _Implied(int):
+    """Generations that nobody asked for, so that `dataclasses.replace` may give a budget."""
+
+
+# The defaults that depend on the objective; benchmarks/tuning.toml chose the long searches.
+QUICK = {
+    "population": 128,
+    "generations": 100,
+    "features": DEFAULT_FEATURES,
+    "units": 1,
+    "mutation": "ladder",
 }
+LONG = {"population": 25, "generations": _Implied(2560), "mutation": "adaptive"}
+DUEL = LONG | {"features": ("turn_total", "score", "opponent"), "units": 8}
+NAMED: dict[str, dict[str, Any]] = {
+    "solitaire": LONG | {"features": ("turn_total", "score"), "units": 4},
+    "duel": {"objective": "duel"},
+}
+BY_OBJECTIVE: Any = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """How `evolve` breeds. None stands for a default that suits the population and objective.
+    """How `evolve` breeds. The objective sets the defaults, and each field changes itself alone.
 
     Parameters
     ----------
-    population : int, default 128
-        The genomes in each generation, 2 to 100,000.
-    generations : int, default 100
-        How many there are, the random first one included; up to a million.
+    population : int, optional
+        The genomes in each generation, 2 to 100,000. Default: 128; for a duel, 25.
+    generations : int, optional
+        How many there are, the random first one included; up to a million. Default: 100; for a
+        duel, 2,560.
     parents : int or float, optional
         How many breed; a number between 0 and 1 is a share of the population. Default: an
         eighth, at least 2; for adaptive mutation, half.
     mutation_rate : float, optional
         The chance that a child's gene is mutated. Default: 0.3; for a duel, 0.15. Adaptive
-        mutation moves every gene, so for it this is always 1.
+        mutation moves every gene, so it takes no rate but 1.
     mutation_scale : float, optional
         The spread of a mutation, where a unit's genes have length 1: the ladder's largest, or
         adaptive mutation's first. Default: 0.3; 1 for a duel's ladder; 0.5 if adaptive.
-    features : tuple of str, default ("rolls", "turn_total")
-        What the perceptrons see.
-    units : int, default 1
-        The rows of each perceptron, up to 64.
+    features : tuple of str, optional
+        What the perceptrons see. Default: rolls and turn_total; for a duel, turn_total, score and
+        opponent.
+    units : int, optional
+        The rows of each perceptron, up to 64. Default: 1; for a duel, 8.
     objective : {"turns", "duel"} or callable, default "turns"
         The expected turns in solitaire; the disadvantage for two; or a plain function from an
         array (population, units, weights) to one fitness a genome. Lower is better.
@@ -74,14 +79,14 @@ class Settings:
         The parents are the fittest, or the winners of tournaments of three.
     crossover : {"line", "uniform", "none"}, default "line"
         A child lies on the line through two parents, takes each gene from either, or copies one.
-    mutation : {"ladder", "gaussian", "adaptive"}, default "ladder"
+    mutation : {"ladder", "gaussian", "adaptive"}, optional
         Steps of 1, 1/2, ... 1/128 of the scale; normal steps; or steps whose size and direction
-        are learned as the run goes, with restarts.
-    opponent : Policy, optional
-        Whom a duel is against. Fitness is its win rate less ours, starts averaged, so it is
-        below 0 when we are ahead. Default: optimal play.
+        are learned as the run goes, with restarts. Default: ladder; for a duel, adaptive.
+    opponent : Policy or str, optional
+        Whom a duel is against, or its words for `parse_policy`. Fitness is its win rate less ours,
+        starts averaged, so it is below 0 when we are ahead. Default: optimal play.
     budget : int, optional
-        Evaluations: the run has ``budget // population`` generations, whatever `generations` says.
+        Evaluations, in place of `generations`: the run has ``budget // population`` of those.
     patience : int, optional
         Stop after this many generations in a row with no gain.
     stop_at : float, optional
@@ -90,7 +95,7 @@ class Settings:
     Raises
     ------
     ValueError
-        If a value is out of range, a name is unknown, or an `opponent` is given for no duel.
+        If a value is out of range, a name is unknown, or a field would be ignored.
     TypeError
         If an argument has the wrong type.
 
@@ -100,50 +105,60 @@ class Settings:
     320
     """
 
-    population: int = 128
-    generations: int = 100
+    population: int = BY_OBJECTIVE
+    generations: int = BY_OBJECTIVE
     parents: int | float | None = None
     mutation_rate: float | None = None
     mutation_scale: float | None = None
-    features: tuple[str, ...] = DEFAULT_FEATURES
-    units: int = 1
+    features: tuple[str, ...] = BY_OBJECTIVE
+    units: int = BY_OBJECTIVE
     objective: str | Callable[[Floats], ArrayLike] = "turns"
     selection: str = "truncation"
     crossover: str = "line"
-    mutation: str = "ladder"
+    mutation: str = BY_OBJECTIVE
     opponent: Policy | None = None
     budget: int | None = None
     patience: int | None = None
     stop_at: float | None = None
 
     def __post_init__(self) -> None:
+        if not callable(self.objective):
+            one_of("objective, unless a function,", self.objective, OBJECTIVES)
+        is_implied = self.generations is None or isinstance(self.generations, _Implied)
+        defaults = _defaults(self.objective)
+        vars(self).update({name: defaults[name] for name in defaults if vars(self)[name] is None})
         population = whole("population", self.population, 2, MAX_POPULATION)
+        generations = whole("generations", self.generations, 1, MAX_GENERATIONS)
+        opponent = parse_policy(self.opponent) if isinstance(self.opponent, str) else self.opponent
         checked: dict[str, object] = {
             "population": population,
-            "generations": whole("generations", self.generations, 1, MAX_GENERATIONS),
             "features": checked_features(self.features),
             "units": whole("units", self.units, 1, MAX_UNITS),
+            "opponent": checked_opponent(opponent, self.objective),
         }
         for name, allowed in OPERATORS.items():
             checked[name] = one_of(name, getattr(self, name), allowed)
-        if not callable(self.objective):
-            checked["objective"] = one_of(
-                "objective, unless a function,", self.objective, OBJECTIVES
-            )
-        checked_opponent(self.opponent, self.objective)
         if self.parents is not None:
             checked["parents"] = _checked_parents(self.parents, population)
         if self.mutation_rate is not None:
             checked["mutation_rate"] = real("mutation_rate", self.mutation_rate, 0, 1)
+            if self.mutation == "adaptive" and self.mutation_rate != 1:
+                raise BadValueError(
+                    f"mutation_rate={self.mutation_rate} would be ignored, since adaptive "
+                    "mutation moves every gene: leave it out, or choose ladder or gaussian mutation"
+                )
         if self.mutation_scale is not None:
             checked["mutation_scale"] = real("mutation_scale", self.mutation_scale, 0, 1000)
         if self.budget is not None:
-            checked["budget"] = whole(
-                f"budget, with a population of {population:,},",
-                self.budget,
-                population,
-                population * MAX_GENERATIONS,
-            )
+            name = f"budget, with a population of {population:,},"
+            budget = whole(name, self.budget, population, population * MAX_GENERATIONS)
+            if not is_implied and generations != budget // population:
+                raise BadValueError(
+                    f"generations={generations:,} would be ignored, since budget={budget:,} sets "
+                    "them: give one or the other"
+                )
+            checked["budget"], generations, is_implied = budget, budget // population, True
+        checked["generations"] = _Implied(generations) if is_implied else generations
         if self.patience is not None:
             checked["patience"] = whole("patience", self.patience, 1, MAX_GENERATIONS)
         if self.stop_at is not None:
@@ -177,13 +192,13 @@ class Settings:
         return cls(**NAMED[one_of("name", name, NAMED)])
 
     def __repr__(self) -> str:
-        # The operators and limits are shown only where they are not the usual ones.
-        values = (
-            f"{field.name}={value!r}"
-            for place, field in enumerate(fields(self))
-            if (value := getattr(self, field.name)) != field.default or place < ALWAYS_SHOWN
+        usual = {field.name: field.default for field in fields(self)} | _defaults(self.objective)
+        if self.budget is not None:
+            usual["generations"] = self.generations
+        unusual = (
+            f"{name}={value!r}" for name in usual if (value := vars(self)[name]) != usual[name]
         )
-        return f"{type(self).__name__}({', '.join(values)})"
+        return f"{type(self).__name__}({', '.join(unusual)})"
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         if not callable(self.objective):
@@ -192,11 +207,24 @@ class Settings:
 
         return _unpickled, (cloudpickle.dumps(vars(self)),)
 
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        """A stored field that its run ignored is left out."""
+        if values["budget"] is not None:
+            values = values | {"generations": None}
+        if values["mutation"] == "adaptive" and values["mutation_rate"] != 1:
+            values = values | {"mutation_rate": None}
+        vars(self).update(vars(Settings(**values)))
+
 
 def _unpickled(values: bytes) -> Settings:
     import cloudpickle
 
-    return Settings(**cloudpickle.loads(values))
+    (settings := Settings()).__setstate__(cloudpickle.loads(values))
+    return settings
+
+
+def _defaults(objective: object) -> dict[str, Any]:
+    return DUEL if objective == "duel" else QUICK
 
 
 def _checked_parents(parents: Any, population: int) -> int | float:
@@ -209,14 +237,14 @@ DEFAULT_SETTINGS = Settings()
 
 
 def settled(settings: Settings) -> Settings:
-    """The same settings, with what each default, share and budget stands for in its place."""
+    """The same settings, with what each default and share stands for in its place."""
     return _SETTLED_DEFAULTS if settings is DEFAULT_SETTINGS else _settled(settings)
 
 
 def _settled(settings: Settings) -> Settings:
     parents, rate, scale = max(2, settings.population // 8), 0.3, 0.3
     if settings.mutation == "adaptive":
-        parents, scale = settings.population // 2, 0.5
+        parents, rate, scale = settings.population // 2, 1.0, 0.5
     elif settings.objective == "duel":
         # A duel's genomes have several units. Rare steps move one while the others stay good.
         rate, scale = 0.15, 1.0 if settings.mutation == "ladder" else scale
@@ -226,10 +254,6 @@ def _settled(settings: Settings) -> Settings:
     }
     if isinstance(settings.parents, float):
         changes["parents"] = max(1, math.floor(settings.parents * settings.population + 0.5))
-    if settings.mutation == "adaptive":
-        changes["mutation_rate"] = 1.0
-    if settings.budget is not None:
-        changes["generations"] = settings.budget // settings.population
     return replace(settings, **changes) if changes else settings
 
 

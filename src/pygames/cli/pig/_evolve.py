@@ -10,7 +10,7 @@ import typer
 
 from pygames import pig, vector_path
 from pygames.cli._options import Json, Plot, Seed, Threads, writable
-from pygames.cli._terminal import print_json, print_table, progress_bar, warnings_as_notes
+from pygames.cli._terminal import print_json, print_table, progress_bar
 from pygames.cli.pig._arguments import (
     POLICY_FORMS,
     Faces,
@@ -22,23 +22,12 @@ from pygames.cli.pig._arguments import (
 from pygames.cli.pig._words import in_words, rounded
 from pygames.errors import BadValueError
 
-# These tune the classic algorithm, so with any of them a duel starts from it.
-TUNING = {"population", "generations", "parents", "mutation_rate", "mutation_scale"}
-CLASSIC_DUEL = pig.Settings(
-    objective="duel", features=("turn_total", "score", "opponent"), units=4, generations=500
-)
 ROUNDING_ALLOWANCE = 0.02  # the share by which rounding may raise a disadvantage
 
 
 def _settings(named: str | None, options: dict[str, Any]) -> pig.Settings:
     given = {name: value for name, value in options.items() if value is not None}
-    if named is not None:
-        base = pig.Settings.named(named)
-    elif given.get("objective") == "duel":
-        base = CLASSIC_DUEL if TUNING & {*given} else pig.Settings.named("duel")
-    else:
-        base = pig.Settings()
-    return replace(base, **given)
+    return pig.Settings(**given) if named is None else replace(pig.Settings.named(named), **given)
 
 
 def _initial(text: str) -> pig.Perceptron:
@@ -106,18 +95,17 @@ def evolve(
         str | None,
         typer.Option(
             metavar="solitaire|duel",
-            help="Start from the strongest settings known. A duel does so by itself, unless you "
-            "set the population, generations, parents, or mutation rate or scale.",
+            help="Start from the strongest settings known, as a duel does by itself.",
         ),
     ] = None,
     opponent: Annotated[
         str | None, typer.Option(metavar="POLICY", help=f"Duel with {POLICY_FORMS}.")
     ] = None,
     population: Annotated[
-        int | None, typer.Option(metavar="N", help="Genomes a generation. Default: 128.")
+        int | None, typer.Option(metavar="N", help="Genomes a generation. Default: 128; duel: 25.")
     ] = None,
     generations: Annotated[
-        int | None, typer.Option(metavar="N", help="How long to breed. Default: 100; duel: 500.")
+        int | None, typer.Option(metavar="N", help="How long to breed. Default: 100; duel: 2560.")
     ] = None,
     budget: Annotated[
         int | None, typer.Option(metavar="N", help="Evaluations, in place of --generations.")
@@ -132,16 +120,22 @@ def evolve(
         float | None, typer.Option(metavar="N", help="How many breed, or a share such as 0.25.")
     ] = None,
     selection: Annotated[
-        str | None, typer.Option(metavar="NAME", help="truncation or tournament.")
+        str | None, typer.Option(metavar="NAME", help="truncation (the default) or tournament.")
     ] = None,
     crossover: Annotated[
-        str | None, typer.Option(metavar="NAME", help="line, uniform or none.")
+        str | None, typer.Option(metavar="NAME", help="line (the default), uniform or none.")
     ] = None,
     mutation: Annotated[
-        str | None, typer.Option(metavar="NAME", help="ladder, gaussian or adaptive.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="ladder (the default), gaussian, or adaptive (a duel's)."
+        ),
     ] = None,
     mutation_rate: Annotated[
-        float | None, typer.Option(metavar="P", help="The chance that a gene mutates.")
+        float | None,
+        typer.Option(
+            metavar="P", help="The chance that a gene mutates; not for adaptive mutation."
+        ),
     ] = None,
     mutation_scale: Annotated[
         float | None, typer.Option(metavar="X", help="The largest spread of a mutation.")
@@ -200,7 +194,7 @@ def evolve(
         most = max(len(np.atleast_2d(policy.weights)) for policy in first)
         settings = replace(settings, units=max(settings.units, most))
     rng = np.random.PCG64(seed)  # loads numpy.random before the clock starts
-    with progress_bar("Generations") as on_progress, warnings_as_notes():
+    with progress_bar("Generations") as on_progress:
         started = time.perf_counter()
         run = pig.evolve(
             settings, game, rng=rng, initial=first, threads=threads, on_progress=on_progress
