@@ -1,4 +1,5 @@
 import inspect
+import sys
 
 import pytest
 import z3
@@ -46,6 +47,13 @@ def test_the_formula_is_written_for_other_solvers(run):
 )
 def test_bad_input_is_one_line(run, arguments, message):
     assert message in run("sicherman", *arguments.split()).error
+
+
+@pytest.mark.parametrize("option", ["--method smt", "--smtlib d4.smt2"])
+def test_only_the_cross_check_needs_z3(run, monkeypatch, option):
+    monkeypatch.setitem(sys.modules, "z3", None)
+    assert "pip install '.[smt]'" in run("sicherman", 4, *option.split()).error
+    assert run("sicherman", 4, "--json").json["count"] == 2
 
 
 def test_the_timeout_is_that_of_the_library():

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from pygames import dice, sicherman
 from pygames._core.sicherman import search as sicherman_search
 from pygames.sicherman._combine import Pool, combinations
-from pygames.sicherman._problem import OVERRUN
 
 D6 = range(1, 7)
 
@@ -71,7 +70,7 @@ def test_the_kernel_matches_exact_products(seed):
 
 
 @given(st.integers(0, 999), st.lists(st.integers(0, 1), min_size=1, max_size=4).map(sorted))
-def test_combining_matches_trying_every_pick_and_refuses_just_past_the_overrun(seed, kinds):
+def test_combining_matches_trying_every_pick_and_refuses_just_past_the_cap(seed, kinds):
     rng = np.random.default_rng(seed)
     both = [Pool(np.unique(rng.integers(0, 3, (6, 2)), axis=0)) for _ in range(2)]
     pools, everything = [both[kind] for kind in kinds], np.full(2, len(kinds), np.int64)
@@ -81,11 +80,11 @@ def test_combining_matches_trying_every_pick_and_refuses_just_past_the_overrun(s
         if (order := list(zip(kinds, pick, strict=True))) == sorted(order)
         and (sum(both[kind].shares[number] for kind, number in order) == everything).all()
     ]
-    count, picks = combinations(pools, everything, len(expected) / OVERRUN, print)
+    count, picks = combinations(pools, everything, len(expected), print)
     assert (count, list(picks)) == (len(expected), expected)
     if len(expected) > 1:
         with pytest.raises(ValueError, match="solutions"):
-            combinations(pools, everything, (len(expected) - 1) / OVERRUN, print)
+            combinations(pools, everything, len(expected) - 1, print)
 
 
 def test_known_sets():
@@ -192,10 +191,7 @@ def test_verify():
         (lambda: sicherman.solve(min_face=None), "infinitely many.*min_face=1"),
         (lambda: sicherman.solve(min_face=5, max_face=4), "at most max_face"),
         (lambda: sicherman.solve(min_face=-(10**9)), "narrow min_face"),
-        (lambda: sicherman.solve(720), "limit"),
-        (lambda: sicherman.solve(2000), "faces in the dice to try"),
-        (lambda: sicherman.solve(8, dice=30), "208,333 solutions"),
-        (lambda: sicherman.solve(6, dice=30, min_face=0), "277,777 solutions"),
+        (lambda: sicherman.solve(6, dice=30, min_face=0), "555,555 solutions"),
         (lambda: sicherman.solve(120, method="smt"), "limit"),
         (lambda: sicherman.solve(method="z3"), "algebra, smt"),
         (lambda: sicherman.relabel([[1, 2.5]]), "whole number"),

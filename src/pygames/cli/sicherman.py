@@ -57,7 +57,7 @@ def relabel(
     min_face: Annotated[int, typer.Option(metavar="N", help="0 allows blank faces.")] = 1,
     max_face: Annotated[int | None, typer.Option(metavar="N", help="Default: no bound.")] = None,
     method: Annotated[
-        str, typer.Option(metavar="NAME", help="algebra, or smt for Z3.")
+        str, typer.Option(metavar="NAME", help="algebra, or smt for Z3 (the smt extra).")
     ] = "algebra",
     like: Annotated[
         list[str] | None,

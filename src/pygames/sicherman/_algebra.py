@@ -7,18 +7,15 @@ from pygames._checks import Progress
 from pygames.sicherman._candidates import Candidates, everything
 from pygames.sicherman._combine import combinations
 from pygames.sicherman._factors import Factored
-from pygames.sicherman._forecast import check_shifts, check_size
 from pygames.sicherman._problem import DiceSet, Problem, in_order
 from pygames.sicherman._shares import Sharing
 
 
 def solve(problem: Problem, on_progress: Progress) -> list[DiceSet]:
-    check_shifts(problem)
-    factored, outcomes = Factored(problem.reference), math.prod(problem.sides)
+    factored, outcomes = Factored(problem.reference, on_progress), math.prod(problem.sides)
     sharings = {
         sides: Sharing(factored.factors, sides, outcomes // sides) for sides in set(problem.sides)
     }
-    check_size(problem, factored, sharings)
     pools = {
         sides: Candidates(problem, factored, sides, sharing.survivors(on_progress), on_progress)
         for sides, sharing in sharings.items()

@@ -1,30 +1,22 @@
 """Multiplies shares out into dice, and shifts them within the bounds on the faces."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pygames._arrays import Ints
 from pygames._checks import Progress
 from pygames.sicherman._combine import Pool
 from pygames.sicherman._factors import Factored
-from pygames.sicherman._problem import OVERRUN, Faces, Problem, too_large
+from pygames.sicherman._problem import Faces, Problem, too_large
 from pygames.sicherman._shares import Shares
 
-MAX_SHIFTED = 2_000_000
-SHIFTED = "dice, shifts included; narrow min_face and max_face"
+MAX_SHIFTED = 4_000_000
 
 
-def shifts_of(problem: Problem, spans: Ints) -> tuple[Ints, Ints, Ints]:
+def _shifts(problem: Problem, spans: Ints) -> tuple[Ints, Ints, Ints]:
     """For dice of these spans: their room, the least of it that lies below, and their shifts."""
     room = problem.top_face - problem.min_face - spans
     least_below = np.maximum(room - problem.room_above, 0)
     return room, least_below, np.maximum(np.minimum(room, problem.room_below) - least_below + 1, 0)
-
-
-def in_bounds(problem: Problem, factored: Factored, shares: Shares) -> NDArray[np.bool_]:
-    """Which shares have a span that the bounds on the faces allow."""
-    degrees = np.array([factor.polynomial.degree() for factor in factored.factors], np.int64)
-    return shifts_of(problem, shares @ degrees * factored.step)[2] > 0
 
 
 def everything(problem: Problem, factored: Factored) -> Ints:
@@ -44,7 +36,8 @@ class Candidates(Pool):
         self, problem: Problem, factored: Factored, sides: int, tried: Shares, on_progress: Progress
     ) -> None:
         if problem.max_face is not None:
-            tried = tried[in_bounds(problem, factored, tried)]
+            degrees = np.array([each.polynomial.degree() for each in factored.factors], np.int64)
+            tried = tried[_shifts(problem, tried @ degrees * factored.step)[2] > 0]
         self._shapes: list[Ints] = []
         real = []
         for row, share in enumerate(tried.tolist()):
@@ -55,9 +48,9 @@ class Candidates(Pool):
                 on_progress(row, len(tried))
 
         spans = np.array([shape[-1] for shape in self._shapes], np.int64)
-        room, least_below, shifts = shifts_of(problem, spans)
-        if shifts.sum() > OVERRUN * MAX_SHIFTED:
-            raise too_large(SHIFTED, MAX_SHIFTED)
+        room, least_below, shifts = _shifts(problem, spans)
+        if shifts.sum() > MAX_SHIFTED:
+            raise too_large("dice, shifts included; narrow min_face and max_face", MAX_SHIFTED)
         self._shape_of = shape_of = np.repeat(np.arange(len(real)), shifts)
         below = np.arange(len(shape_of)) + (least_below - (shifts.cumsum() - shifts))[shape_of]
         self._lowest_face = problem.min_face + below

@@ -9,9 +9,10 @@ import numpy as np
 
 from pygames._arrays import Ints
 from pygames._checks import Progress
-from pygames.sicherman._problem import OVERRUN, too_large
+from pygames.sicherman._problem import too_large
 
 MAX_STEPS = 2_000_000
+DICE_A_REPORT = 50_000
 
 
 class Pool:
@@ -44,7 +45,7 @@ def _paths(choices: list[Choice], before: tuple[int, ...]) -> Iterator[tuple[int
             yield *before, number
 
 
-def usable(shares: Ints, dice: int, least: Ints, most: Ints) -> Ints:
+def _usable(shares: Ints, dice: int, least: Ints, most: Ints) -> Ints:
     """The rows that could be among `dice` rows with a total within the bounds.
 
     If no die can take two of a factor, and there is one for each, then each takes one. Dropping
@@ -74,11 +75,12 @@ def combinations(
     """How many sets there are, and each one's numbers. Dice from one pool come in one order only.
 
     Many paths leave the same things to share, and each such state is searched once. So the sets
-    are counted, and an overrun of `limit` refused, long before they could be listed.
+    are counted, and more than `limit` refused, long before they could be listed.
     """
     if not all(pool.numbers for pool in pools):
         return 0, iter(())
     last, steps = len(pools) - 1, 0
+    steps_a_report = min(256, 1 + DICE_A_REPORT // max(len(pool.shares) for pool in pools))
 
     @cache
     def others_take(pool: Pool, place: int) -> Ints:
@@ -89,7 +91,7 @@ def combinations(
 
     @cache
     def in_play(pool: Pool) -> tuple[Ints, Ints]:
-        numbers = usable(pool.shares, pools.count(pool), *(everything - others_take(pool, 0)))
+        numbers = _usable(pool.shares, pools.count(pool), *(everything - others_take(pool, 0)))
         return numbers, pool.shares[numbers]
 
     @cache
@@ -99,7 +101,7 @@ def combinations(
         pool = pools[place]
         if place == last:
             return [Choice(pool.numbers[left], 1, [])] if left in pool.numbers else []
-        if (steps := steps + 1) % 256 == 0:
+        if (steps := steps + 1) % steps_a_report == 0:
             on_progress(steps, None)
         if steps > MAX_STEPS:
             raise too_large("steps in combining its dice", MAX_STEPS)
@@ -120,7 +122,7 @@ def combinations(
                 onward = onward[bisect_left(onward, (number,)) :]
             if onward:
                 found.append(Choice(number, _ways(onward), onward))
-                if (ways := ways + found[-1].ways) > OVERRUN * limit:
+                if (ways := ways + found[-1].ways) > limit:
                     raise too_large("solutions", limit)
         return found
 

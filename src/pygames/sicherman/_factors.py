@@ -8,6 +8,7 @@ import numpy as np
 from flint import fmpz_poly
 
 from pygames._arrays import Ints
+from pygames._checks import Progress
 from pygames.errors import BadValueError
 from pygames.sicherman._problem import MAX_SIDES, DiceSet, Faces
 
@@ -45,10 +46,13 @@ def _widest_first(entry: tuple[Faces, int]) -> int:
 class Factored:
     """The sums' polynomial, with the lowest sum at 0 and in units of the sums' common `step`."""
 
-    def __init__(self, dice: DiceSet) -> None:
+    def __init__(self, dice: DiceSet, on_progress: Progress) -> None:
         self.step = math.gcd(*(face - die[0] for die in dice for face in die)) or 1
         copies: Counter[tuple[int, ...]] = Counter()
-        for die, repeats in sorted(Counter(dice).items(), key=_widest_first):
+        kinds = sorted(Counter(dice).items(), key=_widest_first)
+        for done, (die, repeats) in enumerate(kinds):
+            if done:
+                on_progress(done, len(kinds))
             for factor, times in _irreducibles(die, self.step):
                 copies[tuple(map(int, factor.coeffs()))] += times * repeats
         self.factors = [

@@ -13,10 +13,8 @@ from pygames.errors import BadValueError
 MAX_DICE = 30
 MAX_SIDES = 2_000
 MAX_FACE = 10**9
-MAX_SOLUTIONS = 1_000_000
-MAX_FACES_LISTED = 50_000_000
-# A search that was let in may pass a limit by this factor, since the forecast errs low.
-OVERRUN = 2
+MAX_SOLUTIONS = 2_000_000
+MAX_FACES_LISTED = 100_000_000
 
 Faces: TypeAlias = tuple[int, ...]
 DiceSet: TypeAlias = tuple[Faces, ...]

@@ -1,22 +1,20 @@
 """The ways to give one die a share of the factors, and which of them could be real dice."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pygames._arrays import Ints, Words
+from pygames._arrays import Words
 from pygames._checks import Progress
 from pygames._core.sicherman import search as kernel
 from pygames.sicherman._factors import Factor
-from pygames.sicherman._problem import OVERRUN, too_large
+from pygames.sicherman._problem import too_large
 
 TERMS = 48
 MAX_SHARES = 10**10
 MAX_HALF = 300_000
-MAX_FACES_TRIED = 100_000_000
-FACES_TRIED = "faces in the dice to try"
+MAX_FACES_TRIED = 200_000_000
 SHARES_A_SLICE = 500_000
 
 Shares = NDArray[np.int16]  # (n, factors): how many copies of each factor a die takes
@@ -82,47 +80,20 @@ class Sharing:
     def __init__(self, factors: list[Factor], sides: int, other_sides: int) -> None:
         self.factors, self.sides, self.other_sides = factors, sides, other_sides
         self.left, self.right = _halves(factors, sides, other_sides)
-        self.size = len(self.left) * len(self.right)
-        self._survivors: Shares | None = None
 
-    def sift(self, left: Shares, right: Shares, at_once: int) -> Iterator[tuple[int, Ints]]:
-        """The pairs of rows whose first terms could be those of a die and of the other dice.
-
-        They come a slice at a time, each with how many rows of `left` are done.
-        """
+    def survivors(self, on_progress: Progress) -> Shares:
+        """The shares whose first terms could be those of a die and of the other dice."""
+        left, right = self.left, self.right
         first = _first_terms(self.factors[: left.shape[1]], left)
         second = _first_terms(self.factors[left.shape[1] :], right)
-        stride, others = max(1, at_once // len(right)), min(self.other_sides, 2**62)
+        stride, others = max(1, SHARES_A_SLICE // len(right)), min(self.other_sides, 2**62)
         pairs = np.empty((min(stride, len(left)) * len(right), 2), np.int64)
+        found, faces = [np.zeros((0, len(self.factors)), np.int16)], 0
         for start in range(0, len(left), stride):
             rows = first[start : start + stride]
             count = kernel.survivors(rows, second, self.sides, others, pairs)
-            yield start + len(rows), pairs[:count] + np.array([start, 0])
-
-    def has_the_sides(self, shares: Shares) -> NDArray[np.bool_]:
-        """Which rows take only what there is, with a value that divides the number of sides."""
-        logs = shares @ np.log([float(factor.value) for factor in self.factors])
-        values = np.exp(logs.clip(0, math.log(2 * self.sides))).round()
-        fits: NDArray[np.bool_] = (shares >= 0).all(axis=1) & (self.sides % values == 0)
-        return fits
-
-    def begins_as_a_die(self, shares: Shares) -> NDArray[np.bool_]:
-        faces = _first_terms(self.factors, shares)[:, 0].sum(axis=1, dtype=np.int64)
-        fits: NDArray[np.bool_] = faces <= self.sides
-        return fits
-
-    def survivors(self, on_progress: Progress) -> Shares:
-        """All the shares that pass `sift`. They are found once."""
-        if self._survivors is None:
-            found, faces = [np.zeros((0, len(self.factors)), np.int16)], 0
-            for done, pairs in self.sift(self.left, self.right, SHARES_A_SLICE):
-                found.append(joined(self.left, self.right, pairs))
-                if (faces := faces + len(pairs) * self.sides) > OVERRUN * MAX_FACES_TRIED:
-                    raise too_large(FACES_TRIED, MAX_FACES_TRIED)
-                on_progress(done * len(self.right), self.size)
-            self._survivors = np.concatenate(found)
-        return self._survivors
-
-
-def joined(left: Shares, right: Shares, pairs: Ints) -> Shares:
-    return np.hstack([left[pairs[:, 0]], right[pairs[:, 1]]])
+            if (faces := faces + count * self.sides) > MAX_FACES_TRIED:
+                raise too_large("faces in the dice to try", MAX_FACES_TRIED)
+            found.append(np.hstack([left[start + pairs[:count, 0]], right[pairs[:count, 1]]]))
+            on_progress((start + len(rows)) * len(right), len(left) * len(right))
+        return np.concatenate(found)

@@ -1,11 +1,13 @@
 """The questions that users ask. Each method's library is loaded only when it is used."""
 
 from collections.abc import Iterable
+from importlib.util import find_spec
 
 from pygames._checks import Progress, one_of, progress, real
 from pygames._core.sicherman import pairs
 from pygames.dice._die import DieLike, faces_of_all
 from pygames.dice._sums import sum_counts
+from pygames.errors import BadValueError
 from pygames.sicherman._problem import DiceSet, Problem, problem, standard_dice
 
 METHODS = ("algebra", "smt")
@@ -23,6 +25,14 @@ def _is_small_pair(sides: int, dice: int, min_face: int, max_face: int | None) -
     )
 
 
+def _require_z3(job: str) -> None:
+    if find_spec("z3") is None:
+        raise BadValueError(
+            f"{job} needs Z3: install the 'smt' extra, with "
+            "pip install '.[smt]' in the pygames source folder"
+        )
+
+
 def _solutions(
     asked: Problem, method: str, timeout: float, on_progress: Progress | None
 ) -> list[DiceSet]:
@@ -31,6 +41,7 @@ def _solutions(
     if asked.obstacle():
         return []
     if method == "smt":
+        _require_z3("the smt method")
         from pygames.sicherman import _smt
 
         return _smt.solve(asked, timeout, report)
@@ -64,12 +75,12 @@ def solve(
         The highest face allowed; by default, any.
     method : {"algebra", "smt"}, default "algebra"
         Factor polynomials, or ask Z3: an independent check, for up to 6 dice whose side counts
-        multiply to at most 1,000.
+        multiply to at most 1,000. Z3 comes with the `smt` extra.
     timeout : float, default 600
         The seconds that "smt" may take.
     on_progress : callable, optional
-        Called with ``(done, total)``, counting afresh in each stage: shares of the factors,
-        dice, steps in combining them, and sets. `total` is None where it is not known. "smt"
+        Called with ``(done, total)``, counting afresh in each stage: dice factored, shares of the
+        factors, new dice, steps in combining them, and sets. `total` is None if unknown. "smt"
         counts the outcomes put into the formula, then the sets found, ten times a second.
 
     Returns
@@ -138,12 +149,12 @@ def relabel(
         The highest face allowed; by default, any.
     method : {"algebra", "smt"}, default "algebra"
         Factor polynomials, or ask Z3: an independent check, for up to 6 dice whose side counts
-        multiply to at most 1,000.
+        multiply to at most 1,000. Z3 comes with the `smt` extra.
     timeout : float, default 600
         The seconds that "smt" may take.
     on_progress : callable, optional
-        Called with ``(done, total)``, counting afresh in each stage: shares of the factors,
-        dice, steps in combining them, and sets. `total` is None where it is not known. "smt"
+        Called with ``(done, total)``, counting afresh in each stage: dice factored, shares of the
+        factors, new dice, steps in combining them, and sets. `total` is None if unknown. "smt"
         counts the outcomes put into the formula, then the sets found, ten times a second.
 
     Returns
@@ -218,7 +229,7 @@ def smtlib(
     max_face: int | None = None,
     on_progress: Progress | None = None,
 ) -> str:
-    """State the question of `relabel` in SMT-LIB 2, for any solver.
+    """State the question of `relabel` in SMT-LIB 2, for any solver. Needs the `smt` extra.
 
     Parameters
     ----------
@@ -253,6 +264,7 @@ def smtlib(
     True
     """
     asked = problem(dices, sides, min_face, max_face)
+    _require_z3("writing SMT-LIB")
     from pygames.sicherman import _smt
 
     return _smt.smtlib(asked, progress(on_progress))
