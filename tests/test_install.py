@@ -46,7 +46,7 @@ def test_no_requirement_is_the_package_itself():
 
 @pytest.mark.parametrize(
     ("extra", "parts"),
-    [("test", ["cluster", "plot"]), ("lint", ["cluster", "plot"]), ("bench", ["test"])],
+    [("test", ["cluster", "plot", "smt"]), ("lint", ["cluster", "plot"]), ("bench", ["test"])],
 )
 def test_an_extra_repeats_those_that_it_builds_on(extra, parts):
     assert {need for part in parts for need in EXTRAS[part]} <= set(EXTRAS[extra])

@@ -2,8 +2,10 @@
 
 import os
 import sys
+from types import SimpleNamespace
 
 import proclimits
+import psutil
 import pytest
 
 from pygames import _threads, chopsticks, dice, pig
@@ -15,21 +17,21 @@ GB = 10**9
 CORES = 16
 
 
-def v1_files(memory, cores):
+def v1_files(memory, cores, used=0):
     return {
         "memory.limit_in_bytes": memory or 2**63 - 4096,
-        "memory.usage_in_bytes": 4096,
+        "memory.usage_in_bytes": used,
         "memory.stat": "total_inactive_file 0",
         "cpu.cfs_quota_us": int(cores * 100_000) if cores else -1,
         "cpu.cfs_period_us": 100_000,
     }
 
 
-def v2_files(memory, cores):
+def v2_files(memory, cores, used=0):
     return {
         "cgroup.controllers": "cpu memory",
         "memory.max": memory or "max",
-        "memory.current": 4096,
+        "memory.current": used,
         "memory.stat": "inactive_file 0",
         "cpu.max": f"{int(cores * 100_000) if cores else 'max'} 100000",
     }
@@ -37,7 +39,10 @@ def v2_files(memory, cores):
 
 @pytest.fixture(params=["v1", "v2"])
 def confine(request, tmp_path, monkeypatch):
-    """On a machine of 64 GB, join a chain of groups, each a (memory, cores), outermost first."""
+    """On a machine of 64 GB, join a chain of groups, outermost first.
+
+    Each is a (memory, cores), with the memory in use if there is any.
+    """
     files, entry, kind = {
         "v1": (v1_files, "4:cpu,memory:", "cgroup cgroup rw,cpu,memory"),
         "v2": (v2_files, "0::", "cgroup2 cgroup2 rw"),
@@ -47,7 +52,7 @@ def confine(request, tmp_path, monkeypatch):
         proclimits.clear_cache()
         _threads._cpu_quota.cache_clear()
 
-    def confine(*groups):
+    def confine(*groups, free=64 * GB, held=0):
         root = tmp_path / "cgroup"
         for depth, limits in enumerate(groups):
             (folder := root.joinpath(*["job"] * depth)).mkdir()
@@ -62,6 +67,8 @@ def confine(request, tmp_path, monkeypatch):
             (tmp_path / name).write_text(f"{text}\n")
             monkeypatch.setattr(f"proclimits._cgroup.{name}", tmp_path / name)
         monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(CORES))
+        monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=free))
+        monkeypatch.setattr(psutil.Process, "memory_info", lambda self: SimpleNamespace(rss=held))
         forget()
 
     yield confine
@@ -90,6 +97,26 @@ def test_the_limit_that_binds(confine, groups, gigabytes, threads):
         check_fits("this job", gigabytes * GB + 1)
     assert _threads.within_quota(_threads.thread_count(None)) == threads
     assert _threads.within_quota(_threads.thread_count(40)) == 40
+
+
+@pytest.mark.parametrize(
+    ("groups", "free", "held", "gigabytes"),
+    [
+        ([(8 * GB, None, 5 * GB)], 59, 0, 3),
+        ([(8 * GB, None, 7 * GB)], 57, 7, 8),
+        ([(8 * GB, None, 7 * GB)], 57, 2, 3),
+        ([(9 * GB, None, 8 * GB), (8 * GB, None, GB)], 56, 1, 2),
+        ([(8 * GB, None, GB)], 63, 2, 8),
+        ([(8 * GB, None, GB)], 2, 1, 3),
+        ([FREE], 10, 4, 14),
+    ],
+    ids=["others'", "its own", "both", "a sibling's", "shared pages", "a full host", "no group"],
+)
+def test_only_what_others_hold_counts_against_a_job(confine, groups, free, held, gigabytes):
+    confine(*groups, free=free * GB, held=held * GB)
+    check_fits("this job", gigabytes * GB)
+    with pytest.raises(ValueError, match=f"limit of {gigabytes}.0 GB"):
+        check_fits("this job", gigabytes * GB + 1)
 
 
 def test_affinity_binds_within_a_quota(confine, monkeypatch):

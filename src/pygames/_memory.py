@@ -1,6 +1,5 @@
 """Refuses a job that this machine cannot hold, before the system would kill it."""
 
-import math
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,12 +9,19 @@ from pygames.errors import BadValueError
 ALWAYS_FITS = 2**27
 
 
-def _capacity() -> float:
-    """The tightest limit on this process's control group and those above it, or all the memory."""
-    import proclimits
+def _capacity() -> int:
+    """What is free, on the machine and in any control group, plus what this process holds.
 
-    budget = proclimits.get_memory_budget()
-    return budget.limit if budget else proclimits.get_machine_memory_bytes() or math.inf
+    A job that grows asks again with its whole size, most of which it holds already.
+    """
+    import proclimits
+    import psutil
+
+    free: int = psutil.virtual_memory().available
+    held: int = psutil.Process().memory_info().rss
+    if budget := proclimits.get_memory_budget():
+        return min(min(free, budget.available) + held, budget.limit)
+    return free + held
 
 
 @contextmanager
@@ -30,5 +36,6 @@ def within_memory(job: str) -> Iterator[None]:
 def check_fits(job: str, size: int) -> None:
     if size > ALWAYS_FITS and size > (capacity := _capacity()):
         raise BadValueError(
-            f"{job} needs {size / 1e9:.1f} GB, past this machine's limit of {capacity / 1e9:.1f} GB"
+            f"{job} needs {size / 1e9:.1f} GB, past the limit of {capacity / 1e9:.1f} GB "
+            "that is available to this process"
         )
