@@ -4,8 +4,6 @@ The published figures are from Neller and Presser, "Practical Play of the Dice G
 The UMAP Journal 31 (2010).
 """
 
-from dataclasses import replace
-
 from pygames import pig
 
 PUBLISHED = [
@@ -13,7 +11,7 @@ PUBLISHED = [
     ("hold at 25", pig.HoldAt(25), "4.2%"),
     ("keep pace and end race", pig.KeepPaceEndRace(), "0.922%"),
 ]
-SETTINGS = replace(pig.Settings.named("duel"), budget=16_000)
+SETTINGS = pig.Settings(objective="duel", budget=16_000)
 
 if __name__ == "__main__":
     print(f"{'policy':24}{'disadvantage':>14}{'published':>11}")

@@ -18,13 +18,9 @@ MAY_IMPORT = {
 }
 
 
-def test_nothing_public_has_gone_or_changed():
-    assert set((DATA / "api.txt").read_text().splitlines()) - set(public.lines()) == set()
-
-
-def test_everything_public_is_recorded():
-    """Whatever is added is kept for good: python -m tests.public > tests/data/api.txt"""
-    assert set(public.lines()) - set((DATA / "api.txt").read_text().splitlines()) == set()
+def test_a_change_to_what_is_public_is_deliberate():
+    """If it is, see to CHANGELOG.md, and run: python -m tests.public > tests/data/api.txt"""
+    assert public.lines() == (DATA / "api.txt").read_text().splitlines()
 
 
 def imported_parts(path):

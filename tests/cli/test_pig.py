@@ -68,7 +68,18 @@ def test_evaluate_gives_the_disadvantage_where_two_can_play(run):
 
 
 def test_the_printed_duel_rule_has_the_printed_disadvantage(run):
-    arguments = ("--objective", "duel", "--generations", 100, "--seed", 0, "--plot", "run.png")
+    arguments = (
+        "--objective",
+        "duel",
+        "--units",
+        2,
+        "--budget",
+        5000,
+        "--seed",
+        0,
+        "--plot",
+        "run.png",
+    )
     report = run("pig", "evolve", "--json", *arguments).json
     assert report["rule_fitness"] < 0.00922
     assert is_png("run.png")
@@ -94,16 +105,16 @@ def test_evolve_takes_the_operators_an_opponent_and_a_start(run):
     later = run(
         *small, *options.split(), "--opponent", "hold:8", "--initial", "best.json", "--stop-at", 0
     ).json
-    assert (later["evaluations"], later["settings"]["parents"]) == (128, 64)
+    assert (later["evaluations"], later["settings"]["parents"]) == (25, 13)
     assert later["fitness"] <= first["fitness"]
 
 
-def test_named_settings_and_the_note_for_a_blind_duel(run):
+def test_named_settings_and_flags_that_change_one_thing(run):
     report = run("pig", "evolve", "--named", "solitaire", "--stop-at", 12.56, "--json").json
     assert report["fitness"] <= 12.56
-    blind = run("pig", "evolve", "--objective", "duel", "--features", "turn_total", "--budget", 99)
-    assert (blind.status, blind.err.count("\n")) == (0, 1)
-    assert "who is ahead" in blind.err
+    duel = ("pig", "evolve", "--objective", "duel", "--target", 20, "--budget", 99, "--json")
+    assert run(*duel).json["settings"] == run(*duel, "--population", 25).json["settings"]
+    assert "would be ignored" in run(*duel, "--mutation-rate", 0.1).error
 
 
 def test_simplify_prints_and_saves_a_whole_rule(run):

@@ -7,7 +7,7 @@ import pytest
 from pygames import pig
 from pygames._random import stream_seed
 from pygames.errors import InputError
-from pygames.pig._evolution import ga_version
+from pygames.pig._evolution import GA_VERSION
 from tests.common.twins import stream
 from tests.ga.twins import scattered as first_generation
 
@@ -36,13 +36,34 @@ def test_threads_do_not_change_a_run():
 
 
 def test_a_change_to_what_a_seed_breeds_raises_the_ga_version():
-    version = ga_version(pig.Settings(), pig.Game())
-    assert (version, pig.evolve(rng=0).history.mean.sum().hex()) == (1, "0x1.4014aacdda775p+10")
+    assert (GA_VERSION, pig.evolve(rng=0).history.mean.sum().hex()) == (3, "0x1.4014aacdda775p+10")
 
 
-def test_repeated_faces_that_score_have_a_version_of_their_own():
-    dice = [(0, 0, 1, 2), (0, 1, 1, 2)]
-    assert [ga_version(pig.Settings(), pig.Game(9, faces)) for faces in dice] == [1, 2]
+def test_a_duel_has_one_set_of_defaults_and_a_field_changes_itself_alone():
+    duel = pig.Settings(objective="duel")
+    assert duel == pig.Settings.named("duel") == pig.Settings(objective="duel", population=25)
+    for name, value in {
+        "population": 50,
+        "generations": 9,
+        "mutation": "ladder",
+        "units": 2,
+    }.items():
+        assert vars(pig.Settings(objective="duel", **{name: value})) == vars(duel) | {name: value}
+    assert replace(duel, budget=500) == pig.Settings(objective="duel", budget=500)
+    assert replace(duel, budget=500).generations == 20
+    assert replace(pig.Settings.named("solitaire"), budget=50).generations == 2
+    assert replace(pig.Settings(budget=640), population=64).generations == 10
+    assert replace(duel, opponent="hold:20").opponent == pig.HoldAt(20)
+    assert replace(duel, opponent="optimal") == duel
+    assert repr(replace(duel, budget=500)) == "Settings(objective='duel', budget=500)"
+
+
+@pytest.mark.parametrize(
+    "given", [{"objective": "duel", "mutation_rate": 0.1}, {"generations": 100, "budget": 640}]
+)
+def test_a_field_that_would_be_ignored_is_refused(given):
+    with pytest.raises(ValueError, match="would be ignored"):
+        pig.Settings(**given)
 
 
 def test_a_run_in_a_shared_cache_counts_only_its_own_hits():
@@ -59,7 +80,7 @@ def test_adaptive_mutation_gets_past_where_the_ladder_sticks(units):
 
 
 def test_a_budget_and_a_share_of_parents_are_settled():
-    run = pig.evolve(pig.Settings(population=30, generations=7, budget=100, parents=0.25))
+    run = pig.evolve(pig.Settings(population=30, budget=100, parents=0.25))
     assert (run.evaluations, run.settings.generations, run.settings.parents) == (90, 3, 8)
 
 
@@ -121,12 +142,6 @@ def test_a_faulty_objective_is_named(objective, message):
         pig.evolve(pig.Settings(population=3, objective=objective))
 
 
-def test_a_duel_that_cannot_see_the_scores_warns():
-    with pytest.warns(UserWarning, match="no genome can see who is ahead") as caught:
-        pig.evolve(pig.Settings(objective="duel", generations=1), pig.Game(10))
-    assert caught[0].filename == __file__
-
-
 def test_a_run_against_an_opponent_gets_ahead():
     rival, game = pig.HoldAt(8), pig.Game(30)
     run = pig.evolve(replace(pig.Settings.named("duel"), opponent=rival, budget=600), game, rng=0)
@@ -140,7 +155,7 @@ def test_a_run_against_an_opponent_gets_ahead():
     [
         (lambda: pig.Settings(opponent=pig.HoldAt(20)), "needs objective='duel'"),
         (
-            lambda: pig.Settings(objective="duel", opponent="hold:20"),
+            lambda: pig.Settings(objective="duel", opponent=20),
             "opponent must be a Pig policy",
         ),
         (lambda: pig.Settings(budget=127), "budget.* from 128"),

@@ -1,4 +1,7 @@
+import copy
 import pickle
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -48,3 +51,18 @@ def test_a_refusal_leaves_the_search_as_it_was():
     with pytest.raises(ValueError, match="is done"):
         search.ask()
     assert search.result().history.best.tolist() == [1, 1]
+
+
+def test_threads_that_share_a_search_take_turns():
+    search = pig.Search(pig.Settings(population=500, generations=300, mutation="adaptive"), rng=0)
+
+    def work(_):
+        while not search.done:
+            with suppress(ValueError):  # another thread has told it, or has finished
+                search.tell(search.ask()[:, 0, 0] ** 2)
+                search.result()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(work, range(4)))
+    assert search.result().evaluations == 150_000
+    assert copy.copy(search).result().best == search.result().best

@@ -32,7 +32,7 @@ cdef inline void find_best_turn(
     for total in range(needed, needed + game.most):
         best.outlook[total] = worth[needed] - failure
     for total in range(needed - 1, -1, -1):
-        rolling = pull(game, total, best.outlook, True) / game.total_weight
+        rolling = pull(game, total, best.outlook) / game.total_weight
         holding = worth[total] - failure
         best.rolls[total] = rolling > holding or total == 0
         best.outlook[total] = rolling if best.rolls[total] else holding
@@ -45,7 +45,7 @@ cdef inline double mean_ending(
     cdef int total
     for total in range(needed + game.most - 1, -1, -1):
         if total < needed and best.rolls[total]:
-            best.endings[total] = pull(game, total, best.endings, False) / game.total_weight
+            best.endings[total] = pull(game, total, best.endings) / game.total_weight
         else:
             best.endings[total] = 1 if values == NULL else values[min(total, needed)]
     return best.endings[0]

@@ -40,7 +40,7 @@ cdef class Reviewer:
         play_turn(self.turn, self.policy, score, opponent)
         costs[:] = 0
         for total in range(1, self.turn.top + 1):
-            gain = pull(game, total, self.best.outlook, True) / game.total_weight
+            gain = pull(game, total, self.best.outlook) / game.total_weight
             gains[total] = gain = gain - (worth[score + total] - failure)
             if gain > 0:
                 costs[total] = gain * lane(self.turn.held[total], 0)

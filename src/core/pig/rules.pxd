@@ -5,8 +5,7 @@
 # Which of the two it is does not depend on the total. So the sums of a turn know only failure, and
 # a kernel gives `wipe_share` of it to wipe-outs afterwards.
 #
-# Weights are not divided by their sum until a sum is complete. The order of each sum is part of
-# the bits of a result, on which stored sweeps depend.
+# Weights are not divided by their sum until a sum is complete.
 
 from pygames._core.common.lanes cimport *
 from pygames._core.common.memory cimport allocate
@@ -38,7 +37,6 @@ cdef struct Game:
     double per_weight      # 1 / total_weight
     double wipe_share      # of the failures
     bint equal_weights     # every row that scores has weight 1, so a sum needs no products
-    bint five_in_a_row     # and they are five, with consecutive points; see turn.pxd
     double by_offset[WIDEST_WINDOW]   # the weight of least + k points; [0] is 0 if it is no use
 
 
@@ -49,7 +47,7 @@ cdef inline int load_game(Game* game, object source, list owner) except -1:
     game.table = <Roll*>allocate(owner, game.rows * sizeof(Roll))
     game.scoring = 0
     game.total_weight = game.scoring_weight = game.failing_weight = game.wipe_share = 0
-    game.equal_weights = game.five_in_a_row = True
+    game.equal_weights = True
     for row, (points, weight, effect) in enumerate(source.rows):
         game.table[row] = Roll(min(points, source.target), effect, weight)
         game.total_weight += game.table[row].weight
@@ -57,14 +55,12 @@ cdef inline int load_game(Game* game, object source, list owner) except -1:
             game.scoring += 1
             game.scoring_weight += game.table[row].weight
             game.equal_weights &= game.table[row].weight == 1
-            game.five_in_a_row &= game.table[row].points == game.table[0].points + row
         else:
             game.failing_weight += game.table[row].weight
         if game.table[row].effect == WIPES_OUT:  # the last row
             game.wipe_share = game.table[row].weight / game.failing_weight
     game.per_weight = 1 / game.total_weight
     game.least, game.most = game.table[0].points, game.table[game.scoring - 1].points
-    game.five_in_a_row &= game.equal_weights and game.scoring == 5
     for row in range(WIDEST_WINDOW):
         game.by_offset[row] = 0
     for row in range(game.scoring):
@@ -133,13 +129,10 @@ cdef inline void push_lanes(
 
 # Backward: the weighted sum of the values of the totals that a roll can score.
 
-cdef inline double pull(
-    const Game* game, int total, const double* values, bint downward
-) noexcept nogil:
-    cdef int index, row
+cdef inline double pull(const Game* game, int total, const double* values) noexcept nogil:
+    cdef int row
     cdef double summed = 0
-    for index in range(game.scoring):
-        row = game.scoring - 1 - index if downward else index
+    for row in range(game.scoring - 1, -1, -1):
         summed += values[_after_scoring(game, row, total)] * game.table[row].weight
     return summed
 
@@ -147,7 +140,7 @@ cdef inline double pull(
 cdef inline void pull_lanes(
     const Game* game, Py_ssize_t total, const reals* values, int width, reals* sums
 ) noexcept nogil:
-    """For `width` values a total at once, downward."""
+    """For `width` values a total at once."""
     cdef Py_ssize_t column, row = game.scoring - 1
     cdef bint equal_weights = game.equal_weights
     cdef const reals* landed = values + width * _after_scoring(game, row, total)

@@ -126,4 +126,4 @@ def best_turn(source_game, const double[::1] worth, double[::1] rolling, uint8_t
     best.rolls = &rolls[0]
     find_best_turn(&game, &worth[score], failure, needed, best)
     for total in range(needed):
-        rolling[total] = pull(&game, total, best.outlook, True) / game.total_weight + failure
+        rolling[total] = pull(&game, total, best.outlook) / game.total_weight + failure

@@ -83,19 +83,18 @@ cdef inline Py_ssize_t _roll_any(Turn* source, reals first_hold, reals hold_end)
 
 
 cdef inline Py_ssize_t _roll_window(
-    Turn* source, reals first_hold, reals hold_end, int width, bint equal_weights, bint upward
+    Turn* source, reals first_hold, reals hold_end, int width, bint equal_weights, bint no_gaps
 ) noexcept nogil:
     """The same, for points within `width` of each other: the open sums then stay in registers.
 
-    Downward it adds in the order of `_roll_any`. Upward is for five in a row, whose bits differ.
+    It goes downward, so that it adds in the order of `_roll_any`.
     """
     cdef Turn turn = source[0]
     cdef reals sums[WIDEST_WINDOW]
     cdef reals weights[WIDEST_WINDOW]
-    cdef Py_ssize_t place, step = 1 if upward else -1, last_roll = -1
-    cdef Py_ssize_t total = turn.low if upward else turn.high
+    cdef Py_ssize_t place, total = turn.high, last_roll = -1
     cdef reals share, at = splat(total), per_weight = splat(turn.game.per_weight)
-    cdef reals* landing = turn.spare + turn.game.least + (0 if upward else width - 1)
+    cdef reals* landing = turn.spare + turn.game.least + width - 1
     for place in range(width):
         sums[place], weights[place] = splat(0), splat(turn.game.by_offset[width - 1 - place])
     for _ in range(turn.high + 1 - turn.low):
@@ -103,7 +102,7 @@ cdef inline Py_ssize_t _roll_window(
         if not equal_weights:
             last_roll = max(total if any_positive(share) else -1, last_roll)
         for place in range(width - 1):
-            if upward:
+            if no_gaps:
                 sums[place] = sums[place + 1] + share
             elif equal_weights:
                 sums[place] = add_if(sums[place + 1], share, weights[place])
@@ -111,9 +110,9 @@ cdef inline Py_ssize_t _roll_window(
                 sums[place] = sums[place + 1] + share * weights[place]
         sums[width - 1] = share if equal_weights else share * weights[width - 1]
         landing[total] = sums[0]
-        total, at = total + step, at + splat(step)
+        total, at = total - 1, at - splat(1)
     for place in range(1, width):
-        landing[total + (place - 1) * step] = sums[place]
+        landing[total + 1 - place] = sums[place]
     if equal_weights:  # then no share underflows, and the highest to land shows the last roll
         landing, last_roll = turn.spare + turn.game.most, turn.high
         while last_roll >= turn.low and not any_positive(landing[last_roll]):
@@ -133,7 +132,7 @@ cdef inline int decide_and_roll(Turn* turn, reals first_hold, reals hold_end) ex
 
     turn.top = max(turn.top, high)
     # Each call is compiled apart, and what is constant in it costs nothing.
-    if game.five_in_a_row:
+    if width == game.scoring == 5 and game.equal_weights:
         last_roll = _roll_window(turn, first_hold, hold_end, 5, True, True)
     elif width <= 6 and game.equal_weights:
         last_roll = _roll_window(turn, first_hold, hold_end, 6, True, False)

@@ -123,7 +123,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         if not callable(self.objective):
-            one_of("objective, unless a function,", self.objective, OBJECTIVES)
+            name = "objective, unless a function,"
+            vars(self)["objective"] = one_of(name, self.objective, OBJECTIVES)
         is_implied = self.generations is None or isinstance(self.generations, _Implied)
         defaults = _defaults(self.objective)
         vars(self).update({name: defaults[name] for name in defaults if vars(self)[name] is None})
