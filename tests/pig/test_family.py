@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pygames import pig
-from pygames.pig import _duel
+from pygames.pig import _duel, _match
+from pygames.pig._policies import for_kernels
 from tests.pig import family_twins as twins
 from tests.support import needs_two_vector_paths, python
 
@@ -179,6 +180,31 @@ def test_frequencies_are_swept_and_stored():
         assert fitness == pig.evolve(pig.Settings(generations=3), game, rng=0).fitness
 
 
+@pytest.mark.parametrize(
+    ("game", "holds"),
+    [
+        (pig.Game(27, [-1, 1, 2]), (3, 3, 3)),
+        (pig.Game(20, [-1, 1]), (1, 5, 20)),
+        (pig.Game(30, HOPELESS.faces, HOPELESS.frequencies), (20, 20, 20)),
+    ],
+)
+def test_a_long_match_takes_few_passes_and_loses_no_chance(game, holds):
+    passes, policies = [], list(map(pig.HoldAt, holds))
+    chances = pig.match(policies, game, on_progress=lambda done, total: passes.append(done))
+    assert chances.sum() == pytest.approx(1, abs=1e-13)
+    assert passes[-1] < 1000
+
+
+@pytest.mark.parametrize("faces", [(-1, 1), (-1, 1, 2), (-1, 0, 0, 0, 0, 0, 1), (-1, -1, -1, 1, 9)])
+@pytest.mark.parametrize("holds", [(1, 40), (3, 3), (2, 7)])
+def test_the_passes_of_a_long_game_agree_with_elimination(faces, holds):
+    game, policies = pig.Game(40, faces), list(map(pig.HoldAt, holds))
+    players = [for_kernels(policy, game) for policy in policies]
+    flow = _match.Match(game._table, players, [0, 0], [0], None)
+    first, _ = _match.play_out(flow, game, 2, _match.UNDECIDED, lambda done, total: None)
+    assert first == pytest.approx(pig.duel(*policies, game), abs=1e-12)
+
+
 def test_a_game_that_can_hardly_be_finished_gets_inf_or_a_refusal():
     assert pig.expected_turns(HOLD, HOPELESS) == math.inf
     assert pig.solve_solitaire(HOPELESS).expected_turns == math.inf
@@ -190,7 +216,7 @@ def test_a_game_that_can_hardly_be_finished_gets_inf_or_a_refusal():
         lambda: pig.solve_duel(small),
         lambda: pig.best_response(HOLD, small),
         lambda: pig.regret(HOLD, small),
-        lambda: pig.match([HOLD] * 3, small),
+        lambda: pig.match([HOLD] * 3, pig.Game(30, (-1, 1), (1e20, 1))),
     ):
         with pytest.raises(ValueError, match="limit"):
             refused()

@@ -5,6 +5,8 @@ cimport cython
 from pygames._core.pig.flow cimport Flow, new_flow, pass_over
 from pygames._core.pig.rules cimport Game, load_game
 
+from math import fsum
+
 
 @cython.final
 cdef class Match:
@@ -26,14 +28,25 @@ cdef class Match:
             self.flow.waiting[seat][position] = 1
 
     def run_pass(self, on_progress):
-        """Returns the chance that still waits, or None if somewhere no one can score."""
-        cdef Py_ssize_t score
-        self.flow.wiped = 0
+        """Returns each seat's wins in this pass, and then the chance that still waits; or None if
+        somewhere no one can score."""
+        cdef Py_ssize_t score, seat
+        ends = []
         for score in range(self.game.target):
+            self.flow.wiped = 0
+            for seat in range(self.flow.seats):
+                self.flow.wins[seat] = 0
             with nogil:
                 pass_over(self.flow, score)
+            wins = [self.flow.wins[seat] for seat in range(self.flow.seats)]
+            ends.append([*wins, self.flow.wiped])
             on_progress(score + 1, self.game.target)
-        return None if self.flow.stuck else self.flow.wiped
+        return None if self.flow.stuck else list(map(fsum, zip(*ends)))
 
-    def wins(self):
-        return [self.flow.wins[seat] for seat in range(self.flow.seats)]
+    def scale_waiting(self, double factor):
+        cdef Py_ssize_t seat, position
+        with nogil:
+            for seat in range(self.flow.seats):
+                for position in range(self.flow.positions):
+                    if self.flow.waiting[seat][position]:  # untouched pages take no memory
+                        self.flow.waiting[seat][position] *= factor

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import combinations, count
+from itertools import combinations
 
 import numpy as np
 
@@ -18,9 +18,9 @@ from pygames.pig._policies import KernelPolicy, Policy, for_kernels
 LARGEST_TARGETS = {3: 400, 4: 100}
 MAX_ENTRANTS = 1000
 UNDECIDED = 1e-14  # the chance that may be left waiting
-MAX_VISITS = 10**10  # positions times passes
+STEADY = 1e-13  # or the most that it may be moved by a change in the rates of winning
 MAX_PASSES = 10**5
-PASSES_TO_A_FORECAST = 8  # the first few lose chance more slowly than the later
+LEAST_CHANCE = 1e-280
 
 
 def _players(policies: Sequence[Policy], game: Game, most: int) -> list[KernelPolicy]:
@@ -29,28 +29,50 @@ def _players(policies: Sequence[Policy], game: Game, most: int) -> list[KernelPo
     return [for_kernels(policy, game, "each of policies") for policy in given]
 
 
-def play_out(flow: Match, game: Game, seats: int, undecided: float, on_progress: Progress) -> None:
-    """Pass over the positions until all but `undecided` of the chance has come to a win."""
-    most, before = min(MAX_PASSES, MAX_VISITS // game.target**seats), 1.0
-    for passes in count(1):
-        waiting = flow.run_pass(progress(None) if game._table.has_wipe_outs else on_progress)
-        if waiting is None:
-            raise BadValueError(
-                "in some position the policies all but always bust: the chance that any scores is "
-                "below the limit of 1e-280"
-            )
+def _one_pass(flow: Match, on_progress: Progress) -> tuple[Floats, float]:
+    """Each seat's wins, and the chance that is wiped out and waits for the next pass."""
+    ends = flow.run_pass(on_progress)
+    if ends is None:
+        raise BadValueError(
+            "in some position the policies all but always bust: the chance that any scores is "
+            f"below the limit of {LEAST_CHANCE:g}"
+        )
+    return np.array(ends[:-1]), ends[-1]
+
+
+def play_out(
+    flow: Match, game: Game, seats: int, undecided: float, on_progress: Progress
+) -> Floats:
+    """Each seat's wins, from passes over the positions until at most `undecided` still waits.
+
+    Play soon forgets its start, however long it lasts. Each pass is then the one before in
+    miniature, so all that are left make a geometric sum, which one more pass adds.
+    """
+    if not game._table.has_wipe_outs:
+        return _one_pass(flow, on_progress)[0]
+    wins, waiting, quiet = np.zeros(seats), 1.0, progress(None)
+    rates: list[Floats] = []  # of winning, in each pass, for the chance that it began with
+    for passes in range(1, MAX_PASSES + 1):
+        won, left = _one_pass(flow, quiet)
+        rates.append(rate := won / waiting)
+        wins, waiting = wins + won, left
         if waiting <= undecided:
             break
-        rate, before = waiting / before, waiting
-        needed = passes + math.log(undecided / waiting) / math.log(rate) if rate < 1 else math.inf
-        if passes >= most or (passes >= PASSES_TO_A_FORECAST and needed > 10 * most):
+        if rate.sum() < LEAST_CHANCE:
             raise BadValueError(
-                f"this game can hardly be finished: following it through its wipe-outs takes more "
-                f"than the limit of {most:,} passes for {seats} players and this target"
+                "this game can hardly be finished: the chance of a win before the next wipe-out "
+                f"is below the limit of {LEAST_CHANCE:g}"
             )
+        earlier = rates[passes * 7 // 8 - 4] if passes > 8 else np.inf
+        if (waiting * abs(rate - earlier) <= STEADY * rate + np.finfo(float).tiny).all():
+            flow.scale_waiting(1 / rate.sum())
+            wins += _one_pass(flow, quiet)[0]
+            break
         on_progress(passes, None)
-    if game._table.has_wipe_outs:
-        on_progress(passes, passes)
+    else:
+        raise BadValueError(f"this game does not settle within the limit of {MAX_PASSES:,} passes")
+    on_progress(passes, passes)
+    return wins
 
 
 def match(
@@ -113,8 +135,7 @@ def match(
         )
     check_fits(f"a match of {seats} to {game.target}", 8 * seats * game.target**seats)
     flow = Match(game._table, players, start, [0], None)
-    play_out(flow, game, seats, UNDECIDED, report)
-    return np.minimum(flow.wins(), 1)
+    return np.minimum(play_out(flow, game, seats, UNDECIDED, report), 1)
 
 
 def round_robin(
