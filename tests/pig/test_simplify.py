@@ -48,6 +48,17 @@ def test_a_whole_rule_gets_no_worse(policy):
     assert pig.disadvantage(rule, game) <= pig.disadvantage(policy, game) + 1e-13
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("bias", [-1e290, -1, 5e-324, 1e200])
+@pytest.mark.parametrize("slopes", [(0, -1e-200), (0, 0), (0, -1), (1e290, 5e-324), (-5e-324, 0)])
+def test_weights_of_any_size(slopes, bias):
+    policy, game = pig.Perceptron([*slopes, bias]), pig.Game(20)
+    rule = pig.simplify(policy, game, largest=2)
+    assert np.abs(rule.weights).max() < 1e6
+    assert pig.expected_turns(rule, game) <= pig.expected_turns(policy, game) + 1e-12
+    assert not re.search("inf|nan", policy.describe())
+
+
 def test_a_policy_without_weights_is_refused():
     with pytest.raises(TypeError, match="must have weights"):
         pig.simplify(pig.solve_solitaire().policy)

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from pygames._arrays import Floats
-from pygames.pig._game import Game
+from pygames.pig._game import MAX_TARGET, Game
 from pygames.pig._genes import gene_scaling
 
 STATES = 40_000
@@ -44,11 +44,19 @@ def edge_of(units: Floats, index: int, states: Floats) -> Floats:
     return states[np.lexsort((np.abs(dots[index]), is_covered))[:EDGE_STATES]]
 
 
+def levelled(units: Floats) -> Floats:
+    """A unit whose bias outweighs its features in every game becomes plain "always" or "never"."""
+    is_level = np.abs(units[:, -1]) >= MAX_TARGET * np.abs(units[:, :-1]).sum(axis=1)
+    plain = np.zeros_like(units)
+    plain[units[:, -1] < 0, -1] = -1
+    return np.where(is_level[:, None], plain, units)
+
+
 def whole_units(unit: Floats, edge: Floats, largest: int, count: int) -> Floats:
     """Up to `count` units that point as `unit` does and cut through its edge, closest first."""
     slopes = unit[:-1]
     if not slopes.any():
-        return np.array([[*slopes, 0 if unit[-1] >= 0 else -1]])
+        return levelled(unit[None])
     direction = slopes / np.abs(slopes).max()
     scales = np.unique(np.ceil(np.linspace(1, largest, MOST_SCALES)))
     nudges = np.array(list(product((-1, 0, 1), repeat=len(slopes))))
@@ -62,6 +70,6 @@ def whole_units(unit: Floats, edge: Floats, largest: int, count: int) -> Floats:
     own = np.append(direction, unit[-1] / np.abs(slopes).max())[None]
     on_edge = edge - _dots(own, edge).T * direction / (direction * direction).sum()
     dots = _dots(candidates, on_edge)
-    candidates[:, -1] = np.clip(np.floor(-dots.mean(axis=1)), -1e15, 1e15)
+    candidates[:, -1] = np.floor(-dots.mean(axis=1))
     misfit = dots.std(axis=1) / (near * direction).sum(axis=1)
     return candidates[np.lexsort((np.abs(near).sum(axis=1), misfit.round(9)))[:count]]

@@ -11,7 +11,7 @@ from pygames._checks import Progress, instance, one_of, progress, shown, whole
 from pygames.errors import BadTypeError
 from pygames.pig._fitness import fitness
 from pygames.pig._game import STANDARD_GAME, Game
-from pygames.pig._lattice import edge_of, sample_states, whole_units
+from pygames.pig._lattice import edge_of, levelled, sample_states, whole_units
 from pygames.pig._objectives import OBJECTIVES, check_size
 from pygames.pig._policies import Perceptron, Policy, for_kernels
 
@@ -148,7 +148,7 @@ def simplify(
     largest = whole("largest", largest, 1, MAX_LARGEST)
     grade = partial(fitness, game=game, features=features, objective=objective, threads=threads)
 
-    units = _without_idle_units(weighted.weights, grade)
+    units = _without_idle_units(levelled(weighted.weights), grade)
     states = sample_states(game, features, objective == "duel")
     done, total = 0, MOST_ROUNDS * len(units) * (len(units) + 1) // 2
 

@@ -7,6 +7,7 @@ NAMES = {
     "opponent": "opponent's score",
 }
 LARGEST_WHOLE = 1000  # past this, a weight reads better as a decimal
+NEGLIGIBLE = 1e-100  # of a unit's largest number; dividing by less could overflow
 
 Terms = dict[str, float]  # the weight of each feature that has one
 
@@ -41,8 +42,7 @@ def _in_whole_numbers(terms: Terms, bias: float) -> str:
     return f"{_sum(_gains_first(terms))} >= {_sum({}, -bias)}"
 
 
-def _in_decimals(terms: Terms, bias: float) -> str:
-    subject = "turn_total" if "turn_total" in terms else next(iter(terms))
+def _in_decimals(terms: Terms, bias: float, subject: str) -> str:
     slope = terms[subject]
     rest = {name: -weight / slope for name, weight in terms.items() if name != subject}
     return f"{NAMES[subject]} {'<=' if slope < 0 else '>='} {_sum(rest, -bias / slope)}"
@@ -51,12 +51,14 @@ def _in_decimals(terms: Terms, bias: float) -> str:
 def in_words(units: list[list[float]], features: tuple[str, ...]) -> str:
     conditions = []
     for *weights, bias in units:
+        least = NEGLIGIBLE * max(map(abs, (*weights, bias)))
         terms = {name: weight for name, weight in zip(features, weights, strict=True) if weight}
         is_short = max(map(abs, weights)) <= LARGEST_WHOLE
         if terms and is_short and all(weight.is_integer() for weight in (*weights, bias)):
             conditions.append(_in_whole_numbers(terms, bias))
-        elif terms:
-            conditions.append(_in_decimals(terms, bias))
+        elif subjects := [name for name in terms if abs(terms[name]) > least]:
+            subject = "turn_total" if "turn_total" in subjects else subjects[0]
+            conditions.append(_in_decimals(terms, bias, subject))
         elif bias >= 0:
             return "Always roll."
     if not conditions:
