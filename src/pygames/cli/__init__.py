@@ -12,6 +12,7 @@ import typer
 
 from pygames import __version__, vector_path
 from pygames.cli._interrupts import ending_at_ctrl_c
+from pygames.cli._terminal import escaping_output, print_note
 from pygames.errors import InputError
 
 GAMES = ("pig", "dice", "chopsticks", "sicherman", "nim")
@@ -56,7 +57,7 @@ def _fail(message: str) -> NoReturn:
     if message.startswith("Usage:"):  # a group without a command answers with its help
         print(message, file=sys.stderr)
     else:
-        print("Error:", " ".join(message.split()), file=sys.stderr)
+        print_note(message, "Error")
     sys.exit(BAD_INPUT)
 
 
@@ -69,7 +70,7 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
     try:
-        with ending_at_ctrl_c():
+        with ending_at_ctrl_c(), escaping_output():
             status = _loaded(arguments[0])(arguments, prog_name="pygames", standalone_mode=False)
     except typer.TyperException as error:
         _fail(

@@ -1,4 +1,4 @@
-"""Everything that commands print or ask. Text is never read as markup."""
+"""Everything that commands print or ask. Text is never read as markup, or obeyed by a terminal."""
 
 import json
 import math
@@ -8,8 +8,8 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from typing import Any, TextIO, TypeVar
 
 import typer
 
@@ -20,6 +20,28 @@ Progress = Callable[[int, int | None], object]
 QUIET_SECONDS = 0.3
 PIPE_WIDTH = 1000
 LEAST_TEXT_WIDTH = 4
+# Controls but the line feed, and the marks that reorder a line.
+_CONTROLS = (*range(10), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F))
+_ESCAPES = {code: ascii(chr(code))[1:-1] for code in (*_CONTROLS, *range(0x2066, 0x206A))}
+
+
+class _Escaping:
+    """A stream that spells out controls, such as those in a file's name."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.unescaped = stream
+
+    def write(self, text: str) -> int:
+        return self.unescaped.write(text.translate(_ESCAPES))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.unescaped, name)
+
+
+@contextmanager
+def escaping_output() -> Iterator[None]:
+    with redirect_stdout(sys.stdout and _Escaping(sys.stdout)):
+        yield
 
 
 def _plain(value: Any) -> Any:
@@ -37,15 +59,24 @@ def print_json(**fields: object) -> None:
     print(json.dumps(_plain(fields), default=str))
 
 
-def print_note(text: str) -> None:
-    """On stderr, so that it never mixes with a result."""
-    print("Note:", text, file=sys.stderr)
+def print_note(text: str, label: str = "Note") -> None:
+    """One line, in one write, since threads share it. On stderr, apart from any result."""
+    line = f"{label}: {' '.join(text.split())}\n"
+    print(line.translate(_ESCAPES), end="", file=sys.stderr, flush=True)
 
 
 @contextmanager
 def warnings_as_notes() -> Iterator[None]:
-    with warnings.catch_warnings(action="default", category=UserWarning):
-        warnings.showwarning = lambda message, *_: print_note(str(message))
+    """From any thread. Each of our own warnings is shown; a library's is not repeated."""
+    seen = set()
+
+    def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
+        if category.__module__.startswith("pygames.") or str(message) not in seen:
+            seen.add(str(message))
+            print_note(str(message))
+
+    with warnings.catch_warnings(action="always", category=UserWarning):
+        warnings.showwarning = show
         yield
 
 
@@ -55,7 +86,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, label
     from rich.console import Console
     from rich.table import Table
 
-    cells = list(rows)
+    headings, *cells = ([cell.translate(_ESCAPES) for cell in row] for row in (headings, *rows))
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
     least_width = 0
     for index, column in enumerate(zip(headings, *cells, strict=True)):
@@ -70,7 +101,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, label
     width = (
         max(shutil.get_terminal_size().columns, least_width) if sys.stdout.isatty() else PIPE_WIDTH
     )
-    Console(markup=False, emoji=False, highlight=False, width=width).print(table)
+    styled = getattr(sys.stdout, "unescaped", sys.stdout)
+    Console(file=styled, markup=False, emoji=False, highlight=False, width=width).print(table)
 
 
 def shown(text: str) -> str:

@@ -4,7 +4,6 @@ import math
 import os
 import re
 import unicodedata
-import warnings
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import Annotated
 import typer
 
 from pygames import dice
-from pygames.cli._terminal import print_note
+from pygames.cli._terminal import warnings_as_notes
 from pygames.errors import BadValueError
 
 MOST_FACES_SHOWN = 24
@@ -85,18 +84,13 @@ def chosen_dice(
         raise BadValueError("give dice in one way: typed out, with --file, or with --set")
     if sheet is not None and file is None:
         raise BadValueError("--sheet names a sheet of a workbook, so it needs --file")
-    notes: list[warnings.WarningMessage] = []
     if file is not None:
-        with warnings.catch_warnings(record=True) as notes:
-            warnings.simplefilter("always", dice.ReadingWarning)
+        with warnings_as_notes():
             dices = dice.read(file, layout=layout, sheet=sheet)
     elif famous is not None:
         dices = dice.named_set(famous)
     if len(dices) < 2:
-        why = "".join(f"; {note.message}" for note in notes)
-        raise BadValueError(f"a game needs at least two dice, and there is only one{why}")
-    for note in notes:
-        print_note(str(note.message))
+        raise BadValueError("a game needs at least two dice, and there is only one")
     return named(dices)
 
 

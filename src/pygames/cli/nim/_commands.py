@@ -9,7 +9,15 @@ import typer
 
 from pygames import nim
 from pygames.cli._options import Json, Plot, Seed, whole_numbers
-from pygames.cli._terminal import ask, confirm, counted, print_json, print_table, progress_bar
+from pygames.cli._terminal import (
+    ask,
+    confirm,
+    counted,
+    print_json,
+    print_note,
+    print_table,
+    progress_bar,
+)
 from pygames.cli.nim._grading import learning_curve, mastered_piles, right_takes
 from pygames.cli.nim._memory import Memory
 from pygames.errors import BadValueError, NewerFormatError
@@ -18,7 +26,7 @@ CURVE_LEARNERS, CURVE_GAMES = 200, 20
 
 
 def _warn(message: str) -> None:
-    print(f"Warning: {message}", file=sys.stderr)
+    print_note(message, "Warning")
 
 
 class _Opponent:
