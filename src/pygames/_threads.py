@@ -16,6 +16,8 @@ MAX_THREADS = 1024
 _this_thread = threading.local()
 
 # Helpers park between calls, since starting a thread costs as much as a small job.
+# ThreadPoolExecutor will not do: once the main thread ends it refuses other threads' jobs, and it
+# holds up the exit for a daemon's.
 _Inbox = SimpleQueue[tuple[Callable[[], None], threading.Event]]
 _parked: list[_Inbox] = []
 if hasattr(os, "register_at_fork"):
