@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Self, TypeAlias
 
 from pygames._checks import flag, items, one_of, shown, whole
+from pygames._immutable import made_once
 from pygames.errors import BadValueError, InputError
 from pygames.graph._value import MAX_POSITIONS
 
@@ -27,6 +28,7 @@ NAMED_RULES: dict[str, dict[str, Any]] = {
 RULE_NAMES = tuple(NAMED_RULES)
 
 
+@made_once
 @dataclass(frozen=True, kw_only=True)
 class Rules:
     """The rules of one playground. A hand holds 0 (dead) to ``fingers - 1``.

@@ -9,6 +9,7 @@ import numpy as np
 
 from pygames._arrays import Words, frozen
 from pygames._checks import Progress, flag, instance, progress
+from pygames._immutable import made_once
 from pygames._memory import check_fits
 from pygames._random import Seed, draw_below
 from pygames._tables import ShownAsTable, Table
@@ -30,6 +31,7 @@ BYTES_A_POSITION = 5
 SPARE_CELLS = 16  # the kernel writes whole vectors
 
 
+@made_once
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution(ShownAsTable):
     """The value of each of ``len(solution)`` positions, reachable or not. `solve` makes it.

@@ -68,7 +68,7 @@ class Learner(ShownAsTable):
     @property
     def q(self) -> Floats:
         """q[take - 1, pile - 1]: 1 if the move is known to win, -1 to lose, and otherwise 0."""
-        return self._q
+        return self._q.view()  # whose shape is not the one that the kernel trusts
 
     @property
     def games(self) -> int:

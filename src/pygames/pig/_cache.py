@@ -14,6 +14,7 @@ MAX_CACHE_BYTES = 2**34
 MAX_CONTEXTS = 256
 
 _caches: "WeakSet[FitnessCache]" = WeakSet()
+_numbers = itertools.count()
 
 
 def _after_fork() -> None:
@@ -54,7 +55,6 @@ class FitnessCache:
         self._max_bytes = whole("max_bytes", max_bytes, 0, MAX_CACHE_BYTES)
         self._table = Table(self._max_bytes)
         self._contexts: dict[Hashable, int] = {}
-        self._numbers = itertools.count()
         _caches.add(self)
 
     @property
@@ -80,4 +80,4 @@ class FitnessCache:
         """A number for the context's entries. None is ever reused, so forgetting is safe."""
         if len(self._contexts) >= MAX_CONTEXTS:
             self._contexts.clear()
-        return self._contexts.setdefault(context, next(self._numbers))
+        return self._contexts.setdefault(context, next(_numbers))

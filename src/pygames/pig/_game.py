@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from pygames._checks import items, one_of, real, shown, whole
+from pygames._immutable import made_once
 from pygames._random import Seed, draw_below, draw_fraction
 from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadValueError
@@ -54,6 +55,7 @@ def _checked_frequencies(frequencies: object, faces: tuple[int, ...]) -> tuple[f
     )
 
 
+@made_once
 @dataclass(frozen=True, init=False)
 class Game(ShownAsTable):
     """The rules of a game of Pig.

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from pygames._arrays import Floats, frozen
 from pygames._checks import PathLike, file_path, shown, whole
 from pygames._files import read_document, write_document
+from pygames._immutable import made_once
 from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadTypeError, BadValueError
 from pygames.pig._game import (
@@ -298,6 +299,7 @@ def checked_weights(
     return array
 
 
+@made_once
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Perceptron(Policy):
     """Rolls when weights . (features..., 1) >= 0.
@@ -413,6 +415,6 @@ class Perceptron(Policy):
     def _for_kernels(self, game: Game) -> KernelPolicy:
         return KernelPolicy(
             sees=self.features,
-            weights=np.atleast_2d(self.weights),
+            weights=self.weights.reshape(-1, len(self.features) + 1),  # even if it was reshaped
             features=feature_codes(self.features),
         )

@@ -8,6 +8,7 @@ from pygames._arrays import Floats, frozen
 from pygames._checks import Progress, instance, progress, whole
 from pygames._core.pig.match import Match
 from pygames._core.pig.regret import Reviewer
+from pygames._immutable import made_once
 from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadValueError
 from pygames.pig._duel import solve_duel
@@ -44,6 +45,7 @@ class Mistake(ShownAsTable):
     loss: float
 
 
+@made_once
 @dataclass(frozen=True, eq=False)
 class Regret(ShownAsTable):
     """A policy's disadvantage, by where it arises.
@@ -64,6 +66,10 @@ class Regret(ShownAsTable):
     _player: KernelPolicy = field(repr=False)
     _worth: Floats = field(repr=False)
     _begun: Floats = field(repr=False)
+
+    def __post_init__(self) -> None:
+        if not self.by_scores.shape == self._begun.shape == (self.game.target,) * 2:
+            raise BadValueError(f"this regret was not found for {self.game}; call regret with it")
 
     def worst(self, count: int = 10) -> list[Mistake]:
         """List the costliest decisions.

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pygames._arrays import Floats, frozen
 from pygames._checks import whole
 from pygames._core.pig import solitaire
+from pygames._immutable import made_once
 from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadValueError
 from pygames.pig._game import Game
@@ -39,6 +40,7 @@ class Choices(ShownAsTable):
         return Table("Choices", ("turn total", "best", "rolling", "holding"), rows, len(choices))
 
 
+@made_once
 @dataclass(frozen=True, eq=False)
 class SolvedPolicy(Policy):
     """What a solver returns: it plays each turn as well as can be, and holds on a tie.
