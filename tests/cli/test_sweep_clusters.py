@@ -72,7 +72,8 @@ def test_a_scheduler_without_pygames_is_one_line(run, dask):
     dask("scheduler", "--port", "0", "--scheduler-file", "at.json", prelude=NO_PYGAMES)
     with Client(scheduler_file="at.json") as client:
         error = run(*SWEEP, "--scheduler", client.scheduler.address).error
-    assert "the Dask scheduler has no pygames: install pygames there from the source" in error
+    assert "the Dask scheduler lacks pygames" in error
+    assert "No module named 'pygames'): install pygames there from the source" in error
     assert not Path("results.db").exists()
 
 
@@ -86,10 +87,10 @@ def test_workers_are_waited_for_aloud_and_checked_when_they_join(client, dask):
         _, error = process.communicate(timeout=60)
     finally:
         process.kill()
-    assert waiting == f"Warning: waiting for a Dask worker to join: dask worker {address}\n"
+    assert waiting == f"Note: waiting for a Dask worker to join: dask worker {address}\n"
     (worker,) = client.nthreads()  # it is still alive
     assert (process.returncode, error.count("\n")) == (2, 1)
-    assert f"the Dask worker at {worker} has no pygames" in error
+    assert f"the Dask worker at {worker} lacks pygames" in error
 
 
 def test_a_sweep_outlives_its_workers_and_passes_over_one_of_another_version(client, dask, run):
@@ -113,7 +114,7 @@ def test_a_sweep_outlives_its_workers_and_passes_over_one_of_another_version(cli
         warnings.showwarning = replace_it
         results = pig.sweep(GRID, 500, "results.db", client=client, on_progress=kill_the_worker)
     assert repeatable(results) == repeatable(pig.sweep(GRID, 500, "threads.db"))
-    assert sum("has another version of pygames, and gets no runs" in line for line in said) == 1
+    assert sum("and gets no runs" in line for line in said) == 1
     assert len(client.run(os.getpid)) == 2
     write_grid(510)
     assert run(*SWEEP, "--scheduler", address, "--json").json["added"] == 20

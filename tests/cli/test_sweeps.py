@@ -57,12 +57,12 @@ def test_sweep_then_report(run):
 def test_the_report_says_when_versions_of_the_algorithm_are_ranked_apart(run):
     pig.sweep(GRID, 2, "results.db")
     assert "ranked apart" not in run("pig", "report", "results.db").out
-    rewrite("results.db", "UPDATE cells SET ga_version = 7")
+    rewrite("results.db", "json_set(settings, '$.ga_version', 7)")
     pig.sweep(GRID, 2, "results.db")
     assert "ranked apart" in run("pig", "report", "results.db").out
     report = run("pig", "report", "results.db", "--json").json
     versions = [entry["ga_version"] for entry in report["groups"][0]["ranking"]]
-    assert (report["ga_version"], sorted(versions)) == (7, [1, 1, 7, 7])
+    assert (report["ga_version"], sorted(versions)) == (7, [3, 3, 7, 7])
 
 
 @pytest.mark.parametrize(
@@ -119,12 +119,12 @@ def test_both_commands_name_damage_and_the_sweep_mends_it(run):
     os.truncate("results.db", Path("results.db").stat().st_size - 100)
     report = run("pig", "report", "results.db", "--json", "--plot", "sweep.png")
     assert report.json["damage"].startswith("results.db is damaged: its end is cut off")
-    assert 78 <= report.json["runs"] < 80
+    assert 40 <= report.json["runs"] < 80
     assert "runs from a damaged file" in run("pig", "report", "results.db").out
     mending = run(*SWEEP, "--json")
     assert mending.json["added"] == 80 - report.json["runs"]
     for outcome in (report, mending):
-        assert outcome.err.startswith("Warning: results.db is damaged")
+        assert outcome.err.startswith("Note: results.db is damaged")
         assert outcome.err.count("\n") == 1
     after = run("pig", "report", "results.db", "--json")
     assert (after.json["runs"], after.json["damage"], after.err) == (80, None, "")

@@ -75,6 +75,21 @@ def test_reading_in_the_process_of_a_sweep_leaves_it_its_log(monkeypatch):
     assert logs == [True]
 
 
+def test_a_full_disk_at_the_last_checkpoint_is_an_error_and_the_next_sweep_finishes():
+    pig.sweep(GRID, 2000, "results.db")
+    size = Path("results.db").stat().st_size  # the log has room, but the file cannot grow
+    printed = python(
+        "import resource; from pygames import pig\n"
+        f"resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))\n"
+        f"try: pig.SweepGrid({GRID}, 2200).run('results.db')\n"
+        "except OSError as error: print(error)"
+    )
+    assert "not whole: its newest runs are still in results.db-wal" in printed
+    assert pig.SweepGrid(GRID, 2200).run("results.db") == 0
+    assert list(Path().iterdir()) == [Path("results.db")]
+    assert len(pig.load_sweep("results.db")) == 2200
+
+
 def test_memory_is_not_a_file():
     with pytest.raises(BadValueError, match="not ':memory:'"):
         pig.sweep(GRID, 1, ":memory:")

@@ -1,5 +1,6 @@
 """Sweeps over operators, limits, opponents and users' own functions."""
 
+import importlib
 import runpy
 import sys
 import threading
@@ -16,7 +17,7 @@ from pygames.errors import BadTypeError, BadValueError
 from pygames.pig._sweeps.fingerprint import fingerprint
 from tests.support import ROOT, is_png, python
 
-DUEL = {"objective": "duel", "features": ("turn_total", "score"), "population": 8, "generations": 4}
+DUEL = {"objective": "duel", "units": 1, "population": 8, "generations": 4}
 SMALL = pig.Game(target=20)
 
 
@@ -86,6 +87,10 @@ def test_what_differs_has_another_fingerprint():
             for template in (
                 "k = N\nf = lambda g: [x + k for x in g]",
                 "f = lambda g, k=N: g + k",
+                "from functools import *\nh = lambda g, k: k\n"
+                "f = update_wrapper(partial(h, k=N), h)",
+                "import functools\n__name__ = 'own'\nclass C:\n h = lambda s, g: s.k\n"
+                " m = functools.wraps(h)(lambda s, g: s.h(g))\nc = C()\nc.k = N\nf = c.m",
                 "h = lambda: N\nf = lambda g: h() + f(g)",
                 "import functools\nh = functools.cache(lambda: N)\nf = lambda g: h()",
                 "import numba\nh = numba.njit(lambda: N)\nf = lambda g: h()",
@@ -129,6 +134,79 @@ def test_a_global_that_changes_after_the_grid_is_made_is_a_new_setting():
     assert (grid.run("results.db"), grid.run("results.db")) == (1, 0)
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import os\nf = lambda g: float(os.environ['SCALE'])",
+        "from os import environ\nNAME = 'SCALE'\nf = lambda g: float(environ.get(NAME))",
+        "from os import getenv\nf = lambda g: float(getenv('SCALE'))",
+    ],
+)
+def test_a_fingerprint_follows_the_variables_that_a_function_names(source, monkeypatch):
+    prints = []
+    for name, value in (("SCALE", "1"), ("OTHER", "1"), ("SCALE", "2")):
+        monkeypatch.setenv(name, value)
+        prints.append(fingerprint(defined(source)))
+    assert prints[0] == prints[1] != prints[2]
+
+
+def test_an_opponents_fingerprint_does_not_depend_on_our_modules(monkeypatch):
+    opponents = [holds_at(5), pig.solve_solitaire(SMALL).policy, pig.Perceptron([1, 2], ["score"])]
+    before = list(map(fingerprint, opponents))
+    for kind in (*map(type, opponents), pig.Game):
+        monkeypatch.setattr(kind, "__module__", "pygames.elsewhere")
+    assert list(map(fingerprint, opponents)) == before
+
+
+def from_file():
+    return int(Path("number.txt").read_text())
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        {"objective": lambda g: near(from_file())(g), "generations": 2},
+        {**DUEL, "target": 12, "opponent": pig.Custom(lambda r, t, s, o: t < from_file())},
+    ],
+    ids=["objective", "opponent"],
+)
+def test_runs_that_a_function_no_longer_reproduces_are_kept_apart(grid):
+    def added(number, seeds=2, **more):
+        Path("number.txt").write_text(str(number))
+        return pig.SweepGrid(grid | more, seeds).run("results.db")
+
+    assert (added(3), added(3)) == (2, 0)
+    with pytest.warns(pig.SweepWarning, match=r"no longer gives.* \(2\)$"):
+        assert (added(9, population=4), added(9), added(9)) == (2, 2, 0)
+    assert added(3, seeds=3) == 1
+    ranking = pig.load_sweep("results.db").ranking()
+    assert (ranking["group"].tolist(), ranking["runs"].tolist()) == ([0, 1, 1], [3, 2, 2])
+
+
+def test_a_worker_with_a_stale_function_has_no_run_stored(monkeypatch):
+    def sweep(scale):
+        Path("edited.py").write_text(f"def f(g): return {scale} * g[:, 0, 0]")
+        module = importlib.reload(importlib.import_module("edited"))
+        grid = pig.SweepGrid({"objective": module.f, "generations": 2}, 2)
+        return grid.run("results.db", client=client)
+
+    Path("edited.py").touch()
+    monkeypatch.syspath_prepend(Path.cwd())
+    with (
+        LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster,
+        Client(cluster) as client,
+    ):
+        assert sweep(1) == 2
+        with pytest.raises(BadValueError, match=r"another version of function f.*restart"):
+            sweep(100)
+        assert len(pig.load_sweep("results.db")) == 2
+        client.restart()
+        assert sweep(100) == 2
+        noisy = defined("import os\nf = lambda g: g[:, 0, 0] + os.urandom(1)[0]")
+        assert len(pig.sweep({"objective": noisy, "generations": 2}, 3, "b.db", client=client)) == 3
+    del sys.modules["edited"]
+
+
 def test_a_grid_file_of_several_grids_and_opponents(run):
     Path("study").mkdir()
     Path("study/grid.toml").write_text(
@@ -141,7 +219,6 @@ def test_a_grid_file_of_several_grids_and_opponents(run):
         pig.Perceptron([0, -1, weight]).save("study/=$^$.json")
         outcome = run(*command)
         assert outcome.json["added"] == added
-        assert outcome.err.count("Warning: a duel is bred") == 1
     report = run("pig", "report", "results.db", "--csv", "runs.csv", "--plot", "sweep.png").out
     assert "opponent hold:20" in report
     assert "opponent file =$^$.json #" in report

@@ -12,7 +12,7 @@ from scipy import stats
 from pygames import pig
 from pygames.errors import InputError
 from pygames.pig._sweeps import store, workers
-from pygames.pig._sweeps.cell import Cell
+from pygames.pig._sweeps.cell import SETTINGS_FIELDS
 from pygames.pig._sweeps.ranking import holm
 from tests.support import DATA, ROOT
 
@@ -27,6 +27,11 @@ def repeatable(results):
     }
 
 
+def evolve(row, seed):
+    settings = pig.Settings(**{name: row[name] for name in SETTINGS_FIELDS})
+    return pig.evolve(settings, pig.Game(row["target"]), rng=seed)
+
+
 def execute(path, statement):
     with closing(sqlite3.connect(path)) as database, database:
         database.execute(statement)
@@ -35,18 +40,9 @@ def execute(path, statement):
 def test_each_row_is_the_run_that_evolve_gives():
     results = pig.sweep(GRID, [2**63 - 1, 5, 5], "results.db", workers=3)
     table = pd.DataFrame(results.columns)
-    assert list(table)[10:17] == [
-        "seed",
-        "fitness",
-        "weights",
-        "evaluations",
-        "cache_hits",
-        "seconds",
-        "ga_version",
-    ]
     assert len(table) == 16
     for index, row in enumerate(table.to_dict("records")):
-        run = pig.evolve(*Cell.of(row)[:2], rng=row["seed"])
+        run = evolve(row, row["seed"])
         assert (run.fitness, run.evaluations) == (row["fitness"], row["evaluations"])
         assert run.best == pig.Perceptron(row["weights"], row["features"])
         assert np.array_equal(results.history(index), run.history.best)
@@ -85,14 +81,22 @@ def test_a_rounding_error_makes_no_new_setting():
 
 
 def test_no_run_is_charged_for_starting_up(monkeypatch):
-    def slow_at_first(settings, game, *rest, breed=workers.breed):
+    def breed(settings, game, *rest, breed=workers.breed):
         games.add(game)
         return breed(settings, game, *rest)
 
     games = set()
-    monkeypatch.setattr(workers, "breed", slow_at_first)
+    monkeypatch.setattr(workers, "breed", breed)
+    monkeypatch.setattr(workers.Plan, "try_out", lambda plan: games.add(plan.game))
     monkeypatch.setattr(workers, "time", SimpleNamespace(perf_counter=lambda: float(len(games))))
     assert set(pig.sweep(GRID, 2, "results.db", workers=1).columns["seconds"]) == {0}
+
+
+def test_a_duel_has_the_defaults_of_settings():
+    columns = pig.sweep({"objective": "duel", "target": 10, "budget": 50}, 1, "results.db").columns
+    duel = pig.Settings.named("duel")
+    for name in ("population", "features", "units", "mutation"):
+        assert columns[name][0] == getattr(duel, name)
 
 
 def test_a_default_and_its_value_are_one_cell():
@@ -108,6 +112,13 @@ def test_a_default_and_its_value_are_one_cell():
         ({"target": [100, 5000], "features": ["score"]}, 1, "2,000"),
         ({"target": range(1, 1000), "population": range(2, 1000)}, 1, "limit of 100,000"),
         ({"target": [1, 2]}, 10**8, "limit"),
+        ({"mutation": "adaptive", "mutation_rate": [1, 0.1]}, 1, "would be ignored"),
+        ({"budget": 1000, "generations": 3}, 1, "would be ignored"),
+        (
+            {"objective": "duel", "faces": [-1, 1], "target": [5, 40], "generations": 1},
+            1,
+            r"faces \(-1, 1\), target 40.* cannot run: .*hardly be finished",
+        ),
         ({}, 0, "seeds"),
         ({}, [-1], "seeds"),
         ([], 1, "dict"),
@@ -127,7 +138,7 @@ def test_the_whole_grid_is_checked_before_anything_is_written(grid, seeds, messa
             lambda path: (path.unlink(), execute(path, "CREATE TABLE runs (x)")),
             "not a pygames sweep",
         ),
-        (lambda path: execute(path, "PRAGMA user_version = 3"), "format version 3"),
+        (lambda path: execute(path, "PRAGMA user_version = 4"), "format version 4"),
         (lambda path: path.write_bytes(path.read_bytes()[:50]), "damaged"),
     ],
 )
@@ -161,7 +172,7 @@ def test_the_ranking_matches_a_plain_count():
     for _, contest in ranking.groupby("group"):
         assert contest["mean"].round(9).is_monotonic_increasing
         rows = contest.to_dict("records")
-        bred = [[pig.evolve(*Cell.of(row)[:2], rng=seed) for seed in range(12)] for row in rows]
+        bred = [[evolve(row, seed) for seed in range(12)] for row in rows]
         fitness = np.array([[run.fitness for run in runs] for runs in bred])
         goal, p_values = fitness.min() + 1e-9, []
         for row, runs, own in zip(rows, bred, fitness, strict=True):

@@ -4,12 +4,11 @@ import math
 import shlex
 import sys
 import time
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, fields
-from itertools import groupby
+from itertools import groupby, takewhile
 from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,7 +17,7 @@ import typer
 
 from pygames import pig
 from pygames.cli._options import Json, Plot, require_extra, writable
-from pygames.cli._terminal import counted, print_json, print_table, progress_bar
+from pygames.cli._terminal import counted, print_json, print_table, progress_bar, warnings_as_notes
 from pygames.errors import BadValueError
 from pygames.files import replacing
 
@@ -31,16 +30,6 @@ HEADINGS = {"population": "pop.", "generations": "gens", "ga_version": "GA\nvers
 FIGURES = ("runs", "mean\nfitness", "± 95%", "reach\nbest", "evals\nto best", "p", "no\nworse")
 
 Standing = dict[str, Any]  # a row of `SweepResults.ranking`
-
-
-@contextmanager
-def _warnings_as_lines() -> Iterator[None]:
-    def show(message: Warning | str, *_: object, **__: object) -> None:
-        print("Warning:", " ".join(str(message).split()), file=sys.stderr, flush=True)
-
-    with warnings.catch_warnings(action="always", category=pig.SweepWarning):
-        warnings.showwarning = show
-        yield
 
 
 @contextmanager
@@ -82,7 +71,7 @@ def sweep(
         raise BadValueError("give --workers or --scheduler, not both")
     wanted = pig.SweepGrid.load(grid)
     try:
-        with _warnings_as_lines(), _connected(scheduler) as client, progress_bar("Runs") as bar:
+        with warnings_as_notes(), _connected(scheduler) as client, progress_bar("Runs") as bar:
             started = time.perf_counter()
             added = wanted.run(out, workers=workers, client=client, on_progress=bar)
             seconds = time.perf_counter() - started
@@ -176,7 +165,7 @@ def _print_contest(contest: list[Standing], top: int) -> None:
     first, game = contest[0], _game(contest[0])
     varied = [
         name
-        for name in (*SETTINGS, *GAME, "ga_version")
+        for name in takewhile("runs".__ne__, first)  # the settings come before the figures
         if any(standing[name] != first[name] for standing in contest)
     ]
     problem = asdict(game) | {name: first[name] for name in ("objective", "opponent")}
@@ -238,7 +227,7 @@ def report(
     json: Json = False,
 ) -> None:
     """Rank the settings of a sweep, finished or still running."""
-    with _warnings_as_lines():
+    with warnings_as_notes():
         results = pig.load_sweep(path)
     if any(output and output.exists() and output.samefile(path) for output in (csv, plot)):
         raise BadValueError(f"--csv and --plot must not overwrite the results in {path}")

@@ -13,20 +13,19 @@ import numpy as np
 
 from pygames._checks import is_number, items, one_of, shown
 from pygames.errors import BadTypeError, BadValueError
+from pygames.pig._game import Game
 from pygames.pig._notation import parse_policy
-from pygames.pig._objectives import check_size
-from pygames.pig._policies import checked_policy, for_kernels
+from pygames.pig._policies import Policy, checked_policy, for_kernels
 from pygames.pig._settings import Settings
-from pygames.pig._sweeps.cell import FIELDS, Cell
+from pygames.pig._sweeps.cell import FIELDS
 from pygames.pig._sweeps.described import Described
-from pygames.pig._sweeps.formats import CELLS
+from pygames.pig._sweeps.plan import Plan
 
 MAX_CELLS = 100_000
 
-TUPLE_FIELDS = {column.name for column in CELLS if column.is_json}
-OPTIONAL_FIELDS = {column.name for column in CELLS if column.may_be_null} | {
-    field.name for field in fields(Settings) if field.default is None
-}
+_DECLARED = (*fields(Settings), *fields(Game))
+TUPLE_FIELDS = {field.name for field in _DECLARED if str(field.type).startswith("tuple")}
+OPTIONAL_FIELDS = {field.name for field in _DECLARED if field.default is None}
 _POLICY_WORDS = re.compile(r"\s*((hold|roll|weights):.*|optimal|keep-pace)\s*", re.I | re.S)
 
 Grids = Mapping[str, Any] | Sequence[Mapping[str, Any]]
@@ -60,7 +59,10 @@ def _choice(name: str, value: object, folder: Path) -> object:
         return None
     if name == "opponent":
         return _opponent(value, folder)
-    return Described.of(value) if name == "objective" and callable(value) else value
+    if isinstance(value, float):  # numpy.arange gives 0.30000000000000004 for 0.3
+        decimal = float(f"{value:.9g}")
+        return decimal if math.isclose(decimal, value, rel_tol=1e-13) else value
+    return Described.of(value) if callable(value) or isinstance(value, Policy) else value
 
 
 def _choices(name: str, value: object, folder: Path) -> list[Any]:
@@ -103,17 +105,15 @@ def _points(axes: Axes) -> Iterator[dict[str, Any]]:
         yield point
 
 
-def checked_cells(grid: Grids, folder: Path) -> list[Cell]:
+def checked_plans(grid: Grids, folder: Path) -> list[Plan]:
     """Repeats count once. Saved opponents are looked for in `folder`."""
     grids = items("grid", grid, MAX_CELLS) if isinstance(grid, list | tuple) and grid else [grid]
     every = [_axes(one, folder) for one in grids]
     if (size := sum(math.prod(map(len, axes.values())) for axes in every)) > MAX_CELLS:
         raise BadValueError(f"the grid has {size:,} cells, past the limit of {MAX_CELLS:,}")
     points = (point for axes in every for point in _points(axes))
-    cells = list({cell.rounded(): cell for cell in map(Cell.of, points)}.values())
-    for cell in cells:
-        check_size(cell.function or cell.settings.objective, cell.game, cell.settings.features)
-    for opponent, game in dict.fromkeys((cell.opponent, cell.game) for cell in cells):
+    plans = list({plan.cell: plan for plan in map(Plan.of, points)}.values())
+    for opponent, game in dict.fromkeys((plan.own.get("opponent"), plan.game) for plan in plans):
         if opponent:
             for_kernels(opponent.thing, game, "opponent")  # a solved one plays only its own game
-    return cells
+    return plans

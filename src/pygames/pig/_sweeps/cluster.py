@@ -1,6 +1,8 @@
 """Breeds batches on a Dask cluster, on those of its workers that have this pygames."""
 
+import pickle
 from concurrent.futures import Future
+from contextlib import suppress
 from pkgutil import resolve_name
 from typing import Any
 
@@ -8,12 +10,15 @@ from pygames import __version__
 from pygames._checks import shown
 from pygames._threads import StoppedError, stopped_by
 from pygames.errors import BadTypeError, BadValueError
+from pygames.pig._evolution import GA_VERSION
+from pygames.pig._sweeps.fingerprint import fingerprint
 from pygames.pig._sweeps.notices import SAME_SOURCE, warn
+from pygames.pig._sweeps.rescoring import reproduces
 from pygames.pig._sweeps.runs import Finished
 from pygames.pig._sweeps.workers import Batch, run_batch
 
-# Raise the last number when what is sent to workers, or what they send back, changes.
-BUILD = f"{__version__} (batch format 3)"
+# Raise the batch format when what is sent to workers, or what they send back, changes.
+BUILD = f"{__version__} (algorithm {GA_VERSION}, batch format 4)"
 # Dask's `get_versions` reads only a package's metadata, which builds can share. So each machine is
 # asked for BUILD itself, through a function that it has even without pygames.
 _ASK_FOR_BUILD = resolve_name, f"{__name__}:BUILD"
@@ -21,17 +26,7 @@ _REMEDY = f"install pygames there {SAME_SOURCE}, and restart it"
 
 
 def _fault(answer: object) -> str | None:
-    if answer == BUILD:
-        return None
-    if isinstance(answer, str):
-        return f"has pygames {answer}, not {BUILD}"
-    if isinstance(answer, ImportError | AttributeError):
-        missing = str(answer).removeprefix("No module named ")
-        if missing == "'pygames'":
-            return "has no pygames"
-        if missing.startswith("'pygames.") or isinstance(answer, AttributeError):
-            return "has another version of pygames"
-    return f"cannot import pygames ({answer!s:.150})"
+    return None if answer == BUILD else f"lacks pygames {BUILD} (it answers: {answer!s:.150})"
 
 
 class _Cancellation:
@@ -47,10 +42,16 @@ class _Cancellation:
         return bool(self._task.state == "cancelled")
 
 
-def run_until_cancelled(batch: Batch) -> Finished:
+def run_until_cancelled(pickled: bytes) -> tuple[Finished, bool]:
+    """Also says if the user's code is the same here: a module's function travels by name alone."""
+    batch: Batch = pickle.loads(pickled)
+    own = {one for plan, _ in batch for one in plan.own.values() if one.digest}
+    is_same = False
+    with suppress(BadTypeError):
+        is_same = all(fingerprint(one.thing) == one.digest for one in own)
     stop: Any = _Cancellation()
     with stopped_by(stop):
-        return run_batch(batch)
+        return run_batch(batch), is_same
 
 
 class Cluster:
@@ -115,17 +116,32 @@ class Cluster:
         self._is_waiting = not threads
         return threads
 
-    def submit(self, batch: Batch) -> Future[Finished]:
+    def submit(self, batch: Batch) -> Future[Any]:
+        import cloudpickle  # which, unlike pickle, takes lambdas and closures
+
         self._check_connection()
         if self._fit not in self._pools:
             self._pools[self._fit] = self._client.get_executor(pure=False, workers=list(self._fit))
-        future: Future[Finished] = self._pools[self._fit].submit(run_until_cancelled, batch)
+        pool = self._pools[self._fit]
+        future: Future[Any] = pool.submit(run_until_cancelled, cloudpickle.dumps(batch))
         return future
 
-    def lost(self, future: Future[Finished]) -> bool:
+    def result(self, future: Future[Any], batch: Batch) -> Finished | None:
         from distributed import KilledWorker
 
-        return future.cancelled() or isinstance(future.exception(), KilledWorker | StoppedError)
+        if future.cancelled() or isinstance(future.exception(), KilledWorker | StoppedError):
+            return None
+        finished, is_same = future.result()
+        # Another digest alone is no proof: a function may have filled a table of its own.
+        for (plan, _), (cell, run) in zip(batch, finished, strict=True):
+            for one in () if is_same else plan.own.values():
+                if not reproduces(one, cell, [run]):
+                    raise BadValueError(
+                        f"a Dask worker has another version of {one.text}, and its run was not "
+                        "stored: give the workers the same code and environment, and restart "
+                        "them, as client.restart() does"
+                    )
+        return list(finished)
 
     def close(self) -> None:
         if self._client.status == "running":

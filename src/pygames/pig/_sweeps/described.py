@@ -1,27 +1,26 @@
 """A function objective or an opponent, and the text that stands for it in a results file."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from pygames._checks import shown
-from pygames.errors import BadTypeError, BadValueError
+from pygames.errors import BadTypeError
 from pygames.pig._custom import Custom
 from pygames.pig._game import DEFAULT_FEATURES
 from pygames.pig._policies import HoldAt, KeepPaceEndRace, Perceptron, Policy, RollTimes
 from pygames.pig._solved import SolvedPolicy
+from pygames.pig._sweeps.cell import FUNCTION
 from pygames.pig._sweeps.fingerprint import fingerprint
 
-FUNCTION = "function "
 LONGEST_NAME = 40
 
 
 @dataclass(frozen=True)
 class Described:
-    """Two are equal if their texts are. One that was read from a file has only its text."""
+    """Two are equal if their texts are."""
 
     text: str
-    thing: Any = field(default=None, compare=False)
+    thing: Any = field(compare=False)
+    digest: str | None = field(default=None, compare=False)  # none where the text says it all
     file_name: str | None = field(default=None, compare=False)
 
     @classmethod
@@ -30,29 +29,10 @@ class Described:
             return cls(words, thing)
         name = f"file {_printable(file_name)}" if file_name else _name(thing)
         try:
-            return cls(f"{name} #{fingerprint(thing)}", thing, file_name)
+            digest = fingerprint(thing)
         except BadTypeError as error:
             raise BadTypeError(f"a sweep cannot tell {name} from others, since {error}") from None
-
-    @classmethod
-    def stored(cls, column: str, text: object) -> "Described":
-        """Ours start with a letter, so a spreadsheet never takes one for a formula."""
-        if not (isinstance(text, str) and re.match("[a-z]", text) and text.isprintable()):
-            raise BadValueError(f"{column} must be a description, not {shown(text)}")
-        return cls(text)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        if self.thing is None:
-            return Described, (self.text,)
-        import cloudpickle  # which, unlike pickle, takes lambdas and closures
-
-        return _unpickled, (self.text, cloudpickle.dumps(self.thing))
-
-
-def _unpickled(text: str, thing: bytes) -> Described:
-    import cloudpickle
-
-    return Described(text, cloudpickle.loads(thing))
+        return cls(f"{name} #{digest}", thing, digest, file_name)
 
 
 def _in_command_words(thing: object) -> str | None:

@@ -16,7 +16,7 @@ from typing import TypeVar
 
 from pygames._files import check_version
 from pygames.errors import BadValueError
-from pygames.pig._sweeps import formats
+from pygames.pig._sweeps import tables
 from pygames.pig._sweeps.notices import warn
 
 T = TypeVar("T")
@@ -26,30 +26,12 @@ QUIET_SECONDS = 2.0
 MAX_PATH_BYTES = 512 - len("-journal")  # SQLite's limit
 MAX_NAME_BYTES = 255 - len("-journal")
 
-_DAMAGE = (
-    sqlite3.SQLITE_CORRUPT,
-    sqlite3.SQLITE_NOTADB,
-    sqlite3.SQLITE_ERROR,
-    sqlite3.SQLITE_TOOBIG,
-)
 _NO_LOCKS = (
     sqlite3.SQLITE_IOERR_LOCK,
     sqlite3.SQLITE_IOERR_RDLOCK,
     sqlite3.SQLITE_IOERR_SHMLOCK,
     sqlite3.SQLITE_IOERR_SHMMAP,
 )
-
-
-class DamageError(BadValueError):
-    def __init__(self, message: str, cause: str = "") -> None:
-        super().__init__(message)
-        self.cause = cause
-
-
-def damaged(path: Path, cause: object) -> DamageError:
-    words = " ".join(f"{cause!s:.160}".split())
-    words = "".join(letter if letter.isprintable() else "?" for letter in words)
-    return DamageError(f"{path} is damaged: {words}", words)
 
 
 def beside(path: Path, suffix: str) -> Path:
@@ -101,15 +83,15 @@ def attempt(path: Path, action: Callable[[], T], patience: float = BUSY_SECONDS)
     while True:
         try:
             return action()
-        except UnicodeDecodeError as error:  # SQLite quotes a damaged schema
-            raise damaged(path, error) from None
         except sqlite3.DatabaseError as error:
             extended = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
             code, waited = extended & 0xFF, time.monotonic() - started
             if code == sqlite3.SQLITE_INTERRUPT:
                 raise KeyboardInterrupt from None
-            if code in _DAMAGE:
-                raise damaged(path, error) from None
+            if tables.is_damage(error):
+                raise BadValueError(
+                    f"{path} is damaged past mending: {tables.in_words(error)}"
+                ) from None
             if extended in _NO_LOCKS:
                 raise _no_locks(path) from None
             if code != sqlite3.SQLITE_BUSY or waited >= patience:
@@ -144,11 +126,11 @@ def checked_version(path: Path) -> int:
             with suppress(sqlite3.DatabaseError):
                 (application,) = database.execute("PRAGMA application_id").fetchone()
                 (version,) = database.execute("PRAGMA user_version").fetchone()
-    if application != formats.APPLICATION_ID:
+    if application != tables.APPLICATION_ID:
         raise BadValueError(
             f"{path} is not a pygames sweep file, or its header is damaged; it was left untouched"
         )
-    check_version(path, version, formats.FORMAT_VERSION)
+    check_version(path, version, tables.FORMAT_VERSION)
     return version
 
 
@@ -161,7 +143,8 @@ def connected(path: Path) -> Iterator[sqlite3.Connection]:
     is_alone = keeps_log and not may_write and not beside(path, "-wal").exists()
     options = "mode=ro&immutable=1" if is_alone else "mode=rw"
     with closing(_connect(path, options)) as database:
-        database.execute("PRAGMA foreign_keys = OFF")  # an upgrade replaces the runs' parent
+        database.execute("PRAGMA foreign_keys = OFF")  # a migration replaces the runs' parent
+        database.text_factory = lambda data: data.decode(errors="replace")  # fails its checksum
         database.set_progress_handler(lambda: 0, 100_000)  # running Python delivers Ctrl-C
         yield database
 

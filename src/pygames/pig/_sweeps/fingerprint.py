@@ -6,6 +6,7 @@ and line, and its bytes follow the order of sets.
 
 import dis
 import hashlib
+import os
 import site
 import sys
 import sysconfig
@@ -15,7 +16,7 @@ from copyreg import dispatch_table
 from dataclasses import fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
-from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType
+from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,9 @@ def _digest(value: Any, names: Names, seen: Seen) -> bytes:
     digest = hashlib.sha256()
     if type(value) in _ATOMS:
         digest.update(value + b"b" if type(value) is bytes else ascii(value).encode() + b"a")
+        if type(value) is str and ("environ" in names or "getenv" in names):
+            with suppress(UnicodeError):  # it may name a variable
+                digest.update(ascii(os.environ.get(value)).encode())
     elif id(value) in seen:
         digest.update(b"again %d" % seen[id(value)][0])
     else:
@@ -57,6 +61,11 @@ def _digest(value: Any, names: Names, seen: Seen) -> bytes:
 
 def _is_ours(module: str | None) -> bool:
     return (module or "").partition(".")[0] == "pygames"
+
+
+def _home(module: str | None) -> str | None:
+    """Our own things may move between our modules."""
+    return "pygames" if _is_ours(module) else module
 
 
 def _is_installed(module: str | None) -> bool:
@@ -89,16 +98,24 @@ def _parts(value: Any, names: Names, seen: Seen) -> list[Any]:
         return []
     if kind is property:
         return [value.fget]
-    if kind is FitnessCache:  # which never changes a result
+    if kind in (MethodType, staticmethod, classmethod):
+        return [value.__func__, getattr(value, "__self__", None)]
+    if kind is FitnessCache or value is os.environ:  # of which only the variables named count
         return []
     if isinstance(value, ModuleType):
         return _module_parts(value, names, seen)
     if isinstance(value, type):
         return _class_parts(value)
     if is_dataclass(value) and _is_ours(kind.__module__):
-        return [kind, *(getattr(value, field.name) for field in fields(value))]
-    if _is_installed(kind.__module__) and hasattr(value, "__wrapped__"):  # as by Numba, or a cache
-        return [kind, value.__wrapped__]
+        # Defaults are left out, so that a field that we add changes no digest.
+        given = ((field, getattr(value, field.name)) for field in fields(value))
+        return [
+            (field.name, own)
+            for field, own in given
+            if type(own) not in _ATOMS or own != field.default
+        ]
+    if kind.__module__.startswith("numba.") and hasattr(value, "__wrapped__"):
+        return [value.__wrapped__]  # its pickle has a random id
     return _pickled_parts(value)
 
 
@@ -145,13 +162,13 @@ def _module_parts(module: ModuleType, names: Names, seen: Seen) -> list[Any]:
 
 def _class_parts(kind: type) -> list[Any]:
     if _is_installed(kind.__module__):
-        return [kind.__module__, kind.__qualname__]
+        return [_home(kind.__module__), kind.__qualname__]
     own = (
         (name, member)
         for name, member in vars(kind).items()
         if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))
     )
-    return [kind.__qualname__, kind.__bases__, *own]
+    return [kind.__qualname__, kind.__bases__, *sorted(own)]
 
 
 def _pickled_parts(value: Any) -> list[Any]:
@@ -163,6 +180,7 @@ def _pickled_parts(value: Any) -> list[Any]:
             f"it uses a {type(value).__name__}, which cannot be pickled: make that inside the "
             "function"
         ) from error
-    if isinstance(recipe, str):
-        return [getattr(value, "__module__", None), recipe]
+    if isinstance(recipe, str):  # only a name, as for functools.cache
+        home = _home(getattr(value, "__module__", None))
+        return [home, recipe, getattr(value, "__wrapped__", None)]
     return [*recipe[:3], *(list(items or ()) for items in recipe[3:5])]

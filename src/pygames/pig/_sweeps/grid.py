@@ -2,18 +2,15 @@
 
 import tomllib
 from collections.abc import Iterable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pygames._checks import PathLike, Progress, file_path, items, one_of, whole
 from pygames._files import read_text
 from pygames.errors import BadValueError, InputError
-from pygames.pig._evolution import blindness
-from pygames.pig._sweeps.axes import Grids, checked_cells, is_list
-from pygames.pig._sweeps.cell import FIELDS, Cell
-from pygames.pig._sweeps.described import Described
-from pygames.pig._sweeps.notices import warn
+from pygames.pig._sweeps.axes import Grids, checked_plans, is_list
+from pygames.pig._sweeps.cell import FIELDS
+from pygames.pig._sweeps.plan import Plan
 from pygames.pig._sweeps.results import SweepResults, load_sweep
 from pygames.pig._sweeps.runner import complete
 
@@ -24,7 +21,7 @@ MAX_SEED = 2**63 - 1
 
 def _checked(
     grid: Grids, seeds: int | Iterable[int], folder: Path
-) -> tuple[list[Cell], Sequence[int]]:
+) -> tuple[list[Plan], Sequence[int]]:
     """The cells, and the seeds in ascending order. Repeats count once."""
     numbers: Sequence[int]
     if is_list(seeds):
@@ -32,22 +29,10 @@ def _checked(
         numbers = sorted({whole("each of seeds", seed, 0, MAX_SEED) for seed in listed})
     else:
         numbers = range(whole("seeds", seeds, 1, MAX_RUNS))
-    cells = checked_cells(grid, folder)
-    if (runs := len(cells) * len(numbers)) > MAX_RUNS:
+    plans = checked_plans(grid, folder)
+    if (runs := len(plans) * len(numbers)) > MAX_RUNS:
         raise BadValueError(f"the sweep has {runs:,} runs, past the limit of {MAX_RUNS:,}")
-    return cells, numbers
-
-
-def _described_now(cells: list[Cell]) -> list[Cell]:
-    """A function's globals may have changed since the grid was made."""
-
-    @cache
-    def anew(old: Described | None) -> Described | None:
-        return old and Described.of(old.thing, old.file_name)
-
-    return [
-        cell._replace(function=anew(cell.function), opponent=anew(cell.opponent)) for cell in cells
-    ]
+    return plans, numbers
 
 
 class SweepGrid:
@@ -79,13 +64,13 @@ class SweepGrid:
     """
 
     def __init__(self, grid: Grids, seeds: int | Iterable[int]) -> None:
-        self._cells, self._seeds = _checked(grid, seeds, Path())
+        self._plans, self._seeds = _checked(grid, seeds, Path())
 
     def __len__(self) -> int:
-        return len(self._cells) * len(self._seeds)
+        return len(self._plans) * len(self._seeds)
 
     def __repr__(self) -> str:
-        return f"SweepGrid({len(self):,} runs of {len(self._cells):,} settings)"
+        return f"SweepGrid({len(self):,} runs of {len(self._plans):,} settings)"
 
     @classmethod
     def load(cls, path: PathLike) -> "SweepGrid":
@@ -138,7 +123,7 @@ class SweepGrid:
             ):
                 raise BadValueError("a line such as seeds = 100 belongs above the [grid] line")
             loaded = cls.__new__(cls)
-            loaded._cells, loaded._seeds = _checked(grid, document["seeds"], path.parent)
+            loaded._plans, loaded._seeds = _checked(grid, document["seeds"], path.parent)
             return loaded
         except InputError as error:
             raise BadValueError(f"{path}: {error}") from None
@@ -176,8 +161,8 @@ class SweepGrid:
         ValueError
             If the file is no sweep's, is damaged past mending, needs a later pygames or is in use
             by another sweep; if `path` is too long, or ":memory:"; if both `workers` and `client`
-            are given; if a function objective fails as `evolve` describes;
-            or if a cluster's scheduler, or every worker, lacks this pygames.
+            are given; if a setting fails as `evolve` describes; or if a cluster's scheduler, or
+            every worker, lacks this pygames, or a worker has another version of your function.
         TypeError
             If an argument has the wrong type.
         OSError
@@ -187,7 +172,7 @@ class SweepGrid:
         -----
         SweepWarning
             While it waits for a worker or a lock, if it passes over a worker, and if it rebuilds a
-            damaged file, whose lost runs it repeats. Once, if a duel sees neither score.
+            damaged file, whose lost runs it repeats. Also if a function has changed its answers.
 
         Examples
         --------
@@ -196,10 +181,7 @@ class SweepGrid:
         (3, 0)
         """
         path = file_path("path", path)
-        if warning := next(filter(None, (blindness(cell.settings) for cell in self._cells)), None):
-            warn(warning)
-        cells = _described_now(self._cells)
-        return complete(cells, self._seeds, path, workers, client, on_progress)
+        return complete(self._plans, self._seeds, path, workers, client, on_progress)
 
 
 def sweep(
@@ -250,7 +232,7 @@ def sweep(
     -----
     SweepWarning
         While it waits for a worker or a lock, if it passes over a worker, and if it rebuilds a
-        damaged file, whose lost runs it repeats. Once, if a duel sees neither score.
+        damaged file, whose lost runs it repeats. Also if a function has changed its answers.
 
     Examples
     --------

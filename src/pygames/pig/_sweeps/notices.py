@@ -7,7 +7,7 @@ SAME_SOURCE = "from the source that you installed this one from"
 
 
 class SweepWarning(UserWarning):
-    """A sweep waits, passes over a worker, meets a damaged file, or breeds a duel blind.
+    """A sweep waits, passes over a worker, or meets damage or a changed function.
 
     Examples
     --------

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from pygames._arrays import Floats, Ints, frozen
 from pygames._checks import PathLike, file_path, whole
 from pygames._tables import ShownAsTable, Table
-from pygames.pig._settings import Settings
-from pygames.pig._sweeps import formats, store
+from pygames.pig._sweeps import store
 from pygames.pig._sweeps.cell import FIELDS, Cell
 from pygames.pig._sweeps.notices import warn
 from pygames.pig._sweeps.ranking import Standing, standings, with_rounding
@@ -29,7 +28,6 @@ _RUN = np.dtype(
         ("curve", object),
     ]
 )
-_ARRAY_TYPES = {"INTEGER": np.int64, "REAL": np.float64, "TEXT": object}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,10 +40,10 @@ class SweepResults(ShownAsTable):
     ----------
     columns : dict of str to ndarray
         Equal-length arrays with a row for each run, ready for `pandas.DataFrame`: each field of
-        `Settings` and `Game`, seed, fitness, weights, evaluations, cache_hits, seconds,
-        ga_version (of the algorithm that bred the run) and evaluations_to_best (those after which
-        it was within rounding error of its own final fitness). A function objective or an
-        opponent is its description, as text.
+        `Settings` and `Game`, ga_version (of the algorithm that bred the run), seed, fitness,
+        weights, evaluations, cache_hits, seconds and evaluations_to_best (those after which it
+        was within rounding error of its own final fitness). A function objective or an opponent
+        is its description, as text.
     ga_version : int or None
         The highest version of the algorithm in the file; None if it holds no setting yet.
     damage : str or None
@@ -172,28 +170,30 @@ class SweepResults(ShownAsTable):
 
 
 def _cell_columns(cells: Iterable[Cell]) -> dict[str, NDArray[Any]]:
-    values = [cell.values() for cell in cells]
+    """A later pygames may have stored fields that this one lacks; they get columns too."""
+    values = [cell.values for cell in cells]
+    names = dict.fromkeys([*FIELDS, "ga_version", *(name for own in values for name in own)])
+    columns = {name: [own.get(name) for own in values] for name in names}
     return {
-        column.name: np.fromiter(
-            (cell[column.name] for cell in values),
-            object if column.may_be_null else _ARRAY_TYPES[column.type],
-        )
-        for column in formats.CELLS
-        if column.name in (*FIELDS, "ga_version")
+        name: np.array(column)
+        if all(isinstance(value, int | float) for value in column)
+        else np.fromiter(column, object)
+        for name, column in columns.items()
     }
 
 
-def _record(run: Run, settings: Settings) -> tuple[object, ...]:
-    rows = np.frombuffer(run.weights, WEIGHT).reshape(settings.units, -1).tolist()
-    weights = tuple(rows[0]) if settings.units == 1 else tuple(map(tuple, rows))
+def _record(run: Run, units: int) -> tuple[object, ...]:
+    rows = np.frombuffer(run.weights, WEIGHT).reshape(units, -1).tolist()
+    weights = tuple(rows[0]) if units == 1 else tuple(map(tuple, rows))
     return run.seed, run.fitness, weights, run.evaluations, run.cache_hits, run.seconds, run.curve
 
 
 def _read(contents: Contents) -> dict[Cell, NDArray[Any]]:
-    return {
-        cell: np.fromiter((_record(run, cell.settings) for run in runs), _RUN)
+    by_cell = {
+        cell: np.fromiter((_record(run, cell.values["units"]) for run in runs), _RUN)
         for cell, runs in contents
     }
+    return {cell: runs for cell, runs in by_cell.items() if len(runs)}
 
 
 def _evaluations_to_best(cell: Cell, runs: NDArray[Any]) -> Ints:
@@ -203,7 +203,7 @@ def _evaluations_to_best(cell: Cell, runs: NDArray[Any]) -> Ints:
     arrivals = np.flatnonzero(is_there)
     first = arrivals[arrivals.searchsorted(lengths.cumsum() - lengths)]
     generations: Ints = points["generation"][first].astype(np.int64)
-    return (generations + 1) * cell.settings.population
+    return (generations + 1) * int(cell.values["population"])
 
 
 def load_sweep(path: PathLike) -> SweepResults:
@@ -242,7 +242,7 @@ def load_sweep(path: PathLike) -> SweepResults:
     with store.opened(file_path("path", path)) as file:
         by_cell, damage = file.read(_read)
     if damage:
-        warn(f"{damage}, and only those are used. Run the sweep again to mend it")
+        warn(f"{damage}, and only its sound ones are used. Run the sweep again to mend it")
 
     counts = [len(runs) for runs in by_cell.values()]
     of_cells = {name: column.repeat(counts) for name, column in _cell_columns(by_cell).items()}
@@ -251,16 +251,13 @@ def load_sweep(path: PathLike) -> SweepResults:
         for name in _RUN.names or ()
     }
     curves = of_runs.pop("curve")
-    # Later columns come last, so that the first format's keep their places in a table.
-    first = {column.name: of_cells[column.name] for column in formats.CELLS_1}
-    columns = {name: frozen(column) for name, column in (first | of_runs | of_cells).items()}
+    columns = {name: frozen(column) for name, column in (of_cells | of_runs).items()}
     needed = (_evaluations_to_best(cell, runs) for cell, runs in by_cell.items())
     columns["evaluations_to_best"] = frozen(np.concatenate([np.empty(0, np.int64), *needed]))
     ends = np.cumsum(counts, dtype=np.int64).tolist()
     cells = {
         cell: slice(end - count, end)
         for cell, count, end in zip(by_cell, counts, ends, strict=True)
-        if count
     }
-    ga_version = max((cell.ga_version for cell in by_cell), default=None)
+    ga_version = max((cell.values["ga_version"] for cell in by_cell), default=None)
     return SweepResults(columns, ga_version, cells, curves, damage)

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, suppress
 from itertools import islice
@@ -14,8 +14,9 @@ from pygames._checks import Progress, progress
 from pygames._threads import thread_count, within_quota
 from pygames.errors import BadValueError
 from pygames.pig._evolution import estimated_seconds
-from pygames.pig._sweeps.cell import Cell
 from pygames.pig._sweeps.cluster import Cluster
+from pygames.pig._sweeps.plan import Plan
+from pygames.pig._sweeps.rescoring import told_apart
 from pygames.pig._sweeps.runs import Finished
 from pygames.pig._sweeps.store import Store, opened_alone
 from pygames.pig._sweeps.workers import Batch, Threads, Workers
@@ -27,7 +28,7 @@ MAX_ATTEMPTS = 5
 
 
 def complete(
-    cells: Sequence[Cell],
+    plans: Sequence[Plan],
     seeds: Sequence[int],
     path: Path,
     workers: int | None,
@@ -38,27 +39,28 @@ def complete(
     if workers is not None and client is not None:
         raise BadValueError("give workers or client, not both: a cluster has its own workers")
     report = progress(on_progress)
+    for plan in {(plan.cell.contest, plan.settings.features): plan for plan in plans}.values():
+        plan.try_out()
     pool: Workers = (
         Threads(within_quota(thread_count(workers, "workers")))
         if client is None
         else Cluster(client)
     )
     with closing(pool), opened_alone(path) as store:
-        ids = store.cell_ids()
-        cells = _as_stored(cells, ids)
-        missing = {cell: sum(1 for _ in store.missing(ids.get(cell), seeds)) for cell in cells}
-        added, total = sum(missing.values()), len(cells) * len(seeds)
+        plans = [plan._replace(cell=store.own(plan.cell)) for plan in told_apart(plans, store)]
+        missing = [(plan, sum(1 for _ in store.missing(plan.cell, seeds))) for plan in plans]
+        added, total = sum(count for _, count in missing), len(plans) * len(seeds)
         if not added:
             report(total, total)
             return 0
         seconds = sum(
-            count * estimated_seconds(cell.settings, cell.game) for cell, count in missing.items()
+            count * estimated_seconds(plan.settings, plan.game) for plan, count in missing
         )
         jobs = (
-            (cell, seed)
-            for cell in cells
-            if missing[cell]
-            for seed in store.missing(ids.get(cell), seeds)
+            (plan, seed)
+            for plan, count in missing
+            if count
+            for seed in store.missing(plan.cell, seeds)
         )
         # A short sweep gets small batches, so that the workers finish together.
         batches = _batches(jobs, min(pool.batch_seconds, seconds / max(1, pool.count()) / 20))
@@ -66,26 +68,15 @@ def complete(
     return added
 
 
-def _as_stored(cells: Iterable[Cell], stored: Collection[Cell]) -> list[Cell]:
-    """A new cell is rounded. One that the file holds, however it is rounded there, is resumed."""
-    exact, twins = {cell: cell for cell in stored}, {cell.rounded(): cell for cell in stored}
-    return [
-        (exact.get(cell) or twins.get(cell.rounded(), cell.rounded()))._replace(
-            function=cell.function, opponent=cell.opponent
-        )
-        for cell in cells
-    ]
-
-
-def _batches(jobs: Iterable[tuple[Cell, int]], seconds: float) -> Iterator[Batch]:
+def _batches(jobs: Iterable[tuple[Plan, int]], seconds: float) -> Iterator[Batch]:
     batch: Batch = []
-    filled, last_cell, cost = 0.0, None, 0.0
-    for cell, seed in jobs:
-        if cell is not last_cell:
+    filled, last_plan, cost = 0.0, None, 0.0
+    for plan, seed in jobs:
+        if plan is not last_plan:
             # A user's function may take any time, so each of its runs ends a batch.
-            cost = math.inf if cell.function else estimated_seconds(cell.settings, cell.game)
-            last_cell = cell
-        batch.append((cell, seed))
+            cost = math.inf if plan.cell.function else estimated_seconds(plan.settings, plan.game)
+            last_plan = plan
+        batch.append((plan, seed))
         filled += cost
         if filled >= seconds:
             yield batch
@@ -96,7 +87,7 @@ def _batches(jobs: Iterable[tuple[Cell, int]], seconds: float) -> Iterator[Batch
 
 def _results(pool: Workers, batches: Iterator[Batch]) -> Iterator[Finished]:
     """Each batch's runs as it ends, and an empty list now and then while none does."""
-    flying: dict[Future[Finished], tuple[Batch, int]] = {}
+    flying: dict[Future[Any], tuple[Batch, int]] = {}
     unsent: deque[tuple[Batch, int]] = deque()
     room, counted_at = 0, -COMMIT_SECONDS
     while True:
@@ -117,8 +108,8 @@ def _results(pool: Workers, batches: Iterator[Batch]) -> Iterator[Finished]:
             yield []
         for future in ended:
             batch, attempt = flying.pop(future)
-            if not pool.lost(future):
-                yield future.result()
+            if (finished := pool.result(future, batch)) is not None:
+                yield finished
             elif attempt < MAX_ATTEMPTS:
                 unsent.append((batch, attempt + 1))
             else:

@@ -1,122 +1,186 @@
-"""The queries on a results file, whose tables are in formats.py. Each runs in a transaction."""
+"""The tables of a results file, as docs/formats.md has them. Each query runs in a transaction."""
 
+import json
 import sqlite3
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
-from pygames._checks import shown
-from pygames.errors import BadValueError, NewerFormatError
-from pygames.pig._sweeps import formats
 from pygames.pig._sweeps.cell import Cell
-from pygames.pig._sweeps.runs import Finished, Run, cell_checksum
+from pygames.pig._sweeps.runs import Finished, Run
+
+APPLICATION_ID = int.from_bytes(b"PIGS")
+FORMAT_VERSION = 3
 
 Contents = Iterator[tuple[Cell, Iterator[Run]]]
 
 _RUN_NAMES = ", ".join(Run._fields)
-_INSERT_RUN = (
-    f"INSERT OR IGNORE INTO runs (cell, {_RUN_NAMES}, checksum) "
-    f"VALUES (?, {'?, ' * len(Run._fields)}?)"
+_CREATE_CELLS = "CREATE TABLE cells (id INTEGER PRIMARY KEY, settings TEXT NOT NULL UNIQUE)"
+_CREATE_RUNS = """CREATE TABLE runs (
+    cell INTEGER NOT NULL REFERENCES cells, seed INTEGER NOT NULL,
+    fitness REAL NOT NULL, weights BLOB NOT NULL,
+    evaluations INTEGER NOT NULL, cache_hits INTEGER NOT NULL, seconds REAL NOT NULL,
+    curve BLOB NOT NULL, package_version TEXT NOT NULL,
+    PRIMARY KEY (cell, seed)
+) WITHOUT ROWID"""
+# Formats 1 and 2 have a column for each field. Format 1 is read as if it had those of format 2.
+_OLD_FIELDS = (
+    "population, generations, parents, mutation_rate, mutation_scale, features, units, objective, "
+    "target, faces"
 )
-_INSERT_CELL = (
-    f"INSERT OR IGNORE INTO cells ({formats.CELL_NAMES}) "
-    f"VALUES ({', '.join('?' * len(formats.CELLS))})"
-)
+_CELL_COLUMNS = {
+    1: f"""{_OLD_FIELDS}, (SELECT ga_version FROM sweep) AS ga_version, 'truncation' AS selection,
+        'line' AS crossover, 'ladder' AS mutation, NULL AS opponent, NULL AS budget,
+        NULL AS patience, NULL AS stop_at, NULL AS frequencies""",
+    2: f"""{_OLD_FIELDS}, ga_version, selection, crossover, mutation, opponent, budget, patience,
+        stop_at, frequencies""",
+    3: "settings",
+}
+
+
+class Row(NamedTuple):
+    """Of the cells table."""
+
+    id: int
+    cell: Cell
+    checksum: int
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+    names = "CORRUPT", "NOTADB", "ERROR", "TOOBIG"
+    return any(code == getattr(sqlite3, f"SQLITE_{name}") for name in names)
+
+
+def in_words(fault: object) -> str:
+    words = " ".join(f"{fault!s:.160}".split())
+    return "".join(letter if letter.isprintable() else "?" for letter in words)
+
+
+@contextmanager
+def _noting(faults: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite quotes a damaged schema
+        if isinstance(error, sqlite3.Error) and not is_damage(error):
+            raise
+        faults.append(in_words(error))
 
 
 def version(database: sqlite3.Connection) -> int:
-    """Asked in each transaction: a sweep may upgrade the file between two of a reader's."""
+    """Asked in each transaction, since a sweep may migrate the file. An empty file has 0."""
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
-def is_empty(database: sqlite3.Connection) -> bool:
-    return not database.execute("PRAGMA application_id").fetchone()[0]
+def cell_rows(database: sqlite3.Connection, faults: list[str]) -> list[Row]:
+    found: dict[Cell, Row] = {}
+    number = version(database)
+    with _noting(faults):
+        query = database.execute(f"SELECT id, {_CELL_COLUMNS.get(number)} FROM cells ORDER BY id")
+        names = [column[0] for column in query.description[1:]]
+        for cell_id, *row in query:
+            try:
+                text = row[0] if number == FORMAT_VERSION else json.dumps(row)
+                cell = Cell.parse(text) if number == FORMAT_VERSION else Cell.of(_old(names, row))
+                _ = cell.contest  # which checks the game
+                if cell in found:  # from two releases, of which one lacked a field
+                    cell = replace(cell, key=str(cell_id))
+                found[cell] = Row(cell_id, cell, zlib.crc32(text.encode()))
+            except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+                faults.append(f"cell {cell_id} is not as it was written")
+    return sorted(found.values(), key=lambda row: row.cell.order())
 
 
-def upgrade(database: sqlite3.Connection) -> None:
-    old = version(database)
-    for statement in formats.UPGRADES[old]:
-        database.execute(statement)
-    if old == 1:
-        write_checksums(database)
+def _old(names: list[str], row: list[Any]) -> dict[str, Any]:
+    return {
+        name: json.loads(value) if value and name in ("features", "faces", "frequencies") else value
+        for name, value in zip(names, row, strict=True)
+    }
 
 
-def write_checksums(database: sqlite3.Connection) -> None:
-    for cell_id, *row in _cell_rows(database):
-        of_cell, runs = cell_checksum(row), _runs(database, cell_id, "NULL")
+def runs(
+    database: sqlite3.Connection, row: Row, faults: list[str], after: int = -1
+) -> Iterator[Run]:
+    """A cell's sound runs, by seed. Where SQLite cannot go on, it starts from the other end."""
+    has_checksums = version(database) > 1
+    columns = f"{_RUN_NAMES}, {'checksum' if has_checksums else 'NULL'}"
+
+    def sound(order: str) -> Iterator[Run]:
+        query = f"SELECT {columns} FROM runs WHERE cell = ? AND seed > ? ORDER BY seed {order}"
+        with _noting(stops):
+            for *values, checksum in database.execute(query, (row.id, after)):
+                run = Run._make(values)
+                if run.is_readable(row.cell) and (
+                    not has_checksums or checksum == run.checksum(row.checksum)
+                ):
+                    yield run
+                elif not faults:
+                    faults.append(
+                        in_words(f"seed {run.seed} of cell {row.id} is not as it was written")
+                    )
+
+    stops: list[str] = []
+    for run in sound("ASC"):
+        if run.seed > after:
+            after = run.seed
+            yield run
+    if stops:
+        yield from sorted(set(sound("DESC")))
+    faults += stops
+
+
+def contents(database: sqlite3.Connection, faults: list[str]) -> Contents:
+    """Each cell with its sound runs, to be taken in turn. What is wrong is added to `faults`."""
+    if not database.execute("PRAGMA application_id").fetchone()[0]:
+        return
+    with _noting(faults):
+        (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+        if verdict != "ok":
+            faults.append(in_words(verdict.removeprefix("*** in database main ***")))
+        if database.execute(
+            "SELECT 1 FROM runs WHERE cell NOT IN (SELECT id FROM cells)"
+        ).fetchone():
+            faults.append("it has runs of no setting")
+    for row in cell_rows(database, faults):
+        yield row.cell, runs(database, row, faults)
+
+
+def migrate(database: sqlite3.Connection) -> None:
+    """From an empty file, or a sound one of any format."""
+    if (old := version(database)) == FORMAT_VERSION:
+        return
+    rows = cell_rows(database, []) if old else []
+    if old:  # The old table stays, for the columns that a user may have added to it.
+        database.execute("PRAGMA legacy_alter_table = ON")  # runs go on referring to "cells"
+        database.execute("ALTER TABLE cells RENAME TO cells_before_format_3")
+    else:
+        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        database.execute(_CREATE_RUNS)
+    database.execute(_CREATE_CELLS)
+    if old < 2:
+        database.execute("ALTER TABLE runs ADD COLUMN checksum INTEGER")
+    for row in rows:
+        database.execute("INSERT INTO cells VALUES (?, ?)", (row.id, row.cell.text))
+        of_cell = zlib.crc32(row.cell.text.encode())
         database.executemany(
             "UPDATE runs SET checksum = ? WHERE cell = ? AND seed = ?",
-            ((run.checksum(of_cell), cell_id, run.seed) for run, _ in runs),
+            [(run.checksum(of_cell), row.id, run.seed) for run in runs(database, row, [])],
         )
+    database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def insert(database: sqlite3.Connection, finished: Finished) -> None:
-    upgrade(database)
-    find = f"SELECT id, {formats.CELL_NAMES} FROM cells WHERE {formats.SAME_CELL}"
-    for cell, runs in groupby(finished, itemgetter(0)):
-        database.execute(_INSERT_CELL, cell.row())
-        cell_id, *row = database.execute(find, cell.row()).fetchone()
-        of_cell = cell_checksum(row)
+    migrate(database)
+    for cell, own in groupby(finished, itemgetter(0)):
+        text, of_cell = [cell.text], zlib.crc32(cell.text.encode())
+        database.execute("INSERT OR IGNORE INTO cells (settings) VALUES (?)", text)
+        (cell_id,) = database.execute("SELECT id FROM cells WHERE settings = ?", text).fetchone()
         database.executemany(
-            _INSERT_RUN, ((cell_id, *run, run.checksum(of_cell)) for _, run in runs)
+            f"INSERT OR IGNORE INTO runs (cell, {_RUN_NAMES}, checksum) "
+            f"VALUES (?, {'?, ' * len(Run._fields)}?)",
+            ((cell_id, *run, run.checksum(of_cell)) for _, run in own),
         )
-
-
-def cell_ids(database: sqlite3.Connection) -> dict[Cell, int]:
-    return {Cell.from_row(row): cell_id for cell_id, *row in _cell_rows(database)}
-
-
-def seeds_between(database: sqlite3.Connection, cell_id: int, first: int, last: int) -> set[int]:
-    query = "SELECT seed FROM runs WHERE cell = ? AND seed BETWEEN ? AND ?"
-    return {seed for (seed,) in database.execute(query, (cell_id, first, last))}
-
-
-def _cell_rows(database: sqlite3.Connection) -> list[Any]:
-    """In the order of their values, which does not depend on the file's history."""
-    names, table = formats.CELL_NAMES, formats.CELLS_TABLE[version(database)]
-    return database.execute(f"SELECT id, {names} FROM {table} ORDER BY {names}").fetchall()
-
-
-def _runs(database: sqlite3.Connection, cell_id: int, checksum: str) -> Iterator[tuple[Run, Any]]:
-    query = f"SELECT {_RUN_NAMES}, {checksum} FROM runs WHERE cell = ? ORDER BY seed"
-    return ((Run._make(row[:-1]), row[-1]) for row in database.execute(query, [cell_id]))
-
-
-def contents(database: sqlite3.Connection) -> Contents:
-    """Each cell with its runs, to be taken in turn. The first sign of damage is an error."""
-    if is_empty(database):
-        return
-    if (number := version(database)) > formats.FORMAT_VERSION:
-        raise NewerFormatError(f"has format version {number}, from a later pygames")
-    if number < 1:
-        raise BadValueError(f"there is no format version {number}")
-    (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
-    if verdict != "ok":
-        raise BadValueError(verdict.removeprefix("*** in database main ***"))
-    (unread,) = database.execute("SELECT count(*) FROM runs").fetchone()
-
-    def checked(cell_id: int, cell: Cell, of_cell: int) -> Iterator[Run]:
-        nonlocal unread
-        last_seed = -1
-        for run, stored in _runs(database, cell_id, "NULL" if number == 1 else "checksum"):
-            is_sound = (
-                run.is_possible(cell.settings) if number == 1 else run.has_checksum(stored, of_cell)
-            )
-            if not is_sound or run.seed <= last_seed:
-                raise BadValueError(f"the run with seed {shown(run.seed)} is not as it was written")
-            unread, last_seed = unread - 1, run.seed
-            yield run
-
-    for cell_id, *row in _cell_rows(database):
-        of_cell = cell_checksum(row)
-        try:
-            cell = Cell.from_row(row)
-        except NewerFormatError:
-            runs = _runs(database, cell_id, "checksum")
-            if any(run.has_checksum(stored, of_cell) for run, stored in runs):
-                raise
-            raise BadValueError(f"cell {cell_id} is not as it was written") from None
-        yield cell, checked(cell_id, cell, of_cell)
-    if unread:
-        raise BadValueError("it has runs of no setting")

@@ -3,74 +3,50 @@
 import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from pygames import __version__
 from pygames._random import stream_seed
 from pygames._threads import checkpoint, stopped_by
-from pygames.errors import BadValueError
+from pygames.errors import InputError
 from pygames.pig._cache import FitnessCache
-from pygames.pig._evolution import CACHE_BYTES, breed, ga_version
-from pygames.pig._settings import Settings
-from pygames.pig._sweeps.cell import Cell
-from pygames.pig._sweeps.notices import SAME_SOURCE
+from pygames.pig._evolution import CACHE_BYTES, breed
+from pygames.pig._sweeps.plan import Plan
 from pygames.pig._sweeps.runs import CURVE, WEIGHT, Finished, Run
 
-Batch = list[tuple[Cell, int]]  # each run's cell and seed
+Batch = list[tuple[Plan, int]]  # each run's plan and seed
 
 
 def run_batch(batch: Batch) -> Finished:
     cache = FitnessCache(CACHE_BYTES)  # runs meet many of the same policies
     finished: Finished = []
     warm = None
-    for cell, jobs in groupby(batch, itemgetter(0)):
-        settings, stored = cell.to_breed(), cell.as_stored()
-        if cell.contest != warm and not cell.function:
-            warm = cell.contest
-            _warm_up(cell, settings)
-        finished += ((stored, _run(cell, settings, seed, cache)) for _, seed in jobs)
+    for plan, jobs in groupby(batch, itemgetter(0)):
+        if plan.cell.contest != warm:
+            warm = plan.cell.contest
+            plan.try_out()  # so that no run's time includes imports, or solving the game
+        try:
+            finished += ((plan.cell, _run(plan, seed, cache)) for _, seed in jobs)
+        except InputError as error:
+            raise plan.refusal(error) from error
     return finished
 
 
-def _stop_if_asked(*_: object) -> None:
-    checkpoint()
-
-
-def _warm_up(cell: Cell, settings: Settings) -> None:
-    """Pay for imports and for solving the game now, so that no run's time includes them."""
-    least = replace(settings, population=2, parents=1, generations=1, budget=None)
-    breed(least, cell.game, stream_seed(0), None, 1, _stop_if_asked)
-
-
-def _run(cell: Cell, settings: Settings, seed: int, cache: FitnessCache) -> Run:
-    if (version := ga_version(cell.settings, cell.game)) != cell.ga_version:
-        raise BadValueError(
-            f"a worker has version {version} of the genetic algorithm, not {cell.ga_version}: "
-            f"install pygames on every machine {SAME_SOURCE}"
-        )
+def _run(plan: Plan, seed: int, cache: FitnessCache) -> Run:
     checkpoint()
     started = time.perf_counter()
-    run = breed(settings, cell.game, stream_seed(seed), cache, 1, _stop_if_asked)
+    run = breed(plan.settings, plan.game, stream_seed(seed), cache, 1, lambda *_: checkpoint())
     seconds = time.perf_counter() - started
     best = run.history.best
     improved = [0, *(np.flatnonzero(best[1:] < best[:-1]) + 1).tolist()]
     curve = np.array([(generation, best[generation]) for generation in improved], CURVE)
     weights = run.best.weights.astype(WEIGHT).tobytes()
-    return Run(
-        seed,
-        run.fitness,
-        weights,
-        run.evaluations,
-        run.cache_hits,
-        seconds,
-        curve.tobytes(),
-        __version__,
-    )
+    counts = run.evaluations, run.cache_hits
+    return Run(seed, run.fitness, weights, *counts, seconds, curve.tobytes(), __version__)
 
 
 class Workers(Protocol):
@@ -79,9 +55,9 @@ class Workers(Protocol):
     def count(self) -> int:
         """The threads that can take a batch now; there may be none."""
 
-    def submit(self, batch: Batch) -> Future[Finished]: ...
-    def lost(self, future: Future[Finished]) -> bool:
-        """Whether the batch failed through no fault of its own, and is worth sending again."""
+    def submit(self, batch: Batch) -> Future[Any]: ...
+    def result(self, future: Future[Any], batch: Batch) -> Finished | None:
+        """None if the batch failed through no fault of its own, and is worth sending again."""
 
     def close(self) -> None: ...
 
@@ -102,8 +78,8 @@ class Threads:
         with stopped_by(self._stop):
             return run_batch(batch)
 
-    def lost(self, future: Future[Finished]) -> bool:
-        return False
+    def result(self, future: Future[Finished], batch: Batch) -> Finished:
+        return future.result()
 
     def close(self) -> None:
         self._stop.set()
