@@ -90,8 +90,8 @@ def _parts(value: Any, names: Names, seen: Seen) -> list[Any]:
     if kind is FunctionType:
         return _function_parts(value)
     if kind is CodeType:
-        arguments = value.co_argcount, value.co_kwonlyargcount, value.co_varnames
-        return [value.co_code, value.co_consts, value.co_names, value.co_exceptiontable, arguments]
+        named = value.co_argcount, value.co_kwonlyargcount, value.co_varnames, value.co_names
+        return [value.co_code, value.co_consts, value.co_exceptiontable, ascii(named)]
     if kind is CellType:
         with suppress(ValueError):  # an empty one
             return [value.cell_contents]

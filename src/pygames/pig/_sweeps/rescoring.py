@@ -57,7 +57,7 @@ def told_apart(plans: Sequence[Plan], store: Store) -> list[Plan]:
             )
         return replace(own, text=text)
 
-    # Every digest is taken before any function is called, which might change its globals.
+    # All digests come first, since scoring calls functions, which may change their globals.
     every = dict.fromkeys(own for plan in plans for own in plan.own.values())
     now = {own: Described.of(own.thing, own.file_name) for own in every}
     anew = {old: vouched_for(own) if own.digest else own for old, own in now.items()}
