@@ -7,6 +7,8 @@ field's values, from the top down; a field below them all is thrown again, so no
 One instruction compares every field of a vector with a bound.
 
 A game draws from STREAMS streams in turn, which the vector lanes advance together.
+
+Dice with more pairs than a word has values go another way, in `play_wide`.
 """
 
 from cpython.long cimport PyLong_AsLongLongAndOverflow
@@ -190,3 +192,50 @@ def trace(int bits, bounds, uint64_t seed, int64_t[::1] profits):
                             profits[done] = profit
                             done += 1
                         wanted -= 1
+
+
+cdef int settled(Stream* stream, int bits, low, edges, pairs) except -1:
+    """How many edges / pairs the throw is under. It lies from low / scale to (low + 1) / scale."""
+    scale = <object>1 << bits
+    while True:
+        under = (low * pairs < edges[0] * scale) + (low * pairs < edges[1] * scale)
+        top = (low + 1) * pairs
+        if under == (top <= edges[0] * scale) + (top <= edges[1] * scale):
+            return under
+        low, scale = low << bits | <object>(next_word(stream) >> (64 - bits)), scale << bits
+
+
+def play_wide(
+    int bits, wins, losses, pairs, int64_t throws, uint64_t seed, int64_t[:, ::1] results,
+    int64_t[::1] profits, int64_t first_game, int64_t stop,
+):
+    """As `play`, for any number of pairs; and as `trace`, if profits (throws,) is not None.
+
+    A throw is a uniform real from 0 to 1: a win under wins / pairs, else a loss under
+    (wins + losses) / pairs. It is drawn `bits` at a time, until no further bit could matter.
+    """
+    edges = (wins, wins + losses)
+    cdef uint64_t win_edge = min(wins << bits, (pairs << bits) - 1) // pairs
+    cdef uint64_t tie_edge = min(edges[1] << bits, (pairs << bits) - 1) // pairs
+    cdef Stream stream
+    cdef uint64_t drawn
+    cdef int64_t game, throw, won, decided, unchecked = 0
+    cdef int under
+    cdef bint is_traced = profits is not None
+    with nogil:
+        for game in range(first_game, stop):
+            open_stream(&stream, seed, game)
+            won = decided = 0
+            for throw in range(throws):
+                drawn = next_word(&stream) >> (64 - bits)
+                under = <int>(drawn < win_edge) + <int>(drawn < tie_edge)
+                if drawn == win_edge or drawn == tie_edge:
+                    with gil:
+                        under = settled(&stream, bits, drawn, edges, pairs)
+                won += under >> 1
+                decided += under > 0
+                if is_traced:
+                    profits[throw] = 2 * won - decided
+                count_work(&unchecked, 1)
+            results[0, game], results[1, game] = won, decided - won
+            results[2, game], results[3, game] = throws - decided, 2 * won - decided

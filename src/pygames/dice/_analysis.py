@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pygames._arrays import Floats, frozen
-from pygames._checks import Progress, progress, whole
+from pygames._checks import Progress, whole
 from pygames._tables import ShownAsTable, Table
-from pygames.dice._die import DieLike, faces_of_all, listed_dice
+from pygames.dice._die import DieLike, listed_dice, ways_of_all
+from pygames.dice._matrix import ranked, ranked_ways
 from pygames.dice._strategy import Strategy, Tournament, tournament
-from pygames.dice._sums import tournament_of_sums
+from pygames.dice._sums import sums_of_copies
 from pygames.dice._throws import MAX_ODDS_THROWS, Odds, odds_of
 
 MAX_DICE = 2_000
@@ -236,7 +237,7 @@ def analyse(
     Parameters
     ----------
     dices : iterable of dice
-        From 1 to 2,000 dice, each a `Die` or a sequence of numbers.
+        From 1 to 2,000 dice, each a `Die` or whatever it takes.
     copies : int, default 1
         Each player throws this many of a die, up to 50, and adds them up.
     on_progress : callable, optional
@@ -275,9 +276,10 @@ def analyse(
     listed = listed_dice("dices", dices, MAX_DICE)
     copies = whole("copies", copies, 1, MAX_COPIES)
     if copies == 1:
-        table = tournament(listed, on_progress)
+        dice = ranked(listed)
     else:
-        table = tournament_of_sums(faces_of_all("dices", listed), copies, progress(on_progress))
+        dice = ranked_ways(sums_of_copies(ways_of_all("dices", listed), copies))
+    table = tournament(dice, on_progress)
     margins, strategy = table.wins - table.wins.T, table.strategy()
 
     if strategy["choose_first"]:

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from pygames._checks import Progress, progress
-from pygames.dice._die import Die, DieLike, faces_of
+from pygames.dice._die import Die, DieLike, every_side, ways_of
 from pygames.errors import BadValueError
 
 MAX_SIDES = 200
@@ -31,8 +31,8 @@ def beat(die: DieLike, *, on_progress: Progress | None = None) -> Die | None:
 
     Parameters
     ----------
-    die : Die or sequence of numbers
-        Up to 200 faces, with a whole total.
+    die : Die, or whatever Die takes
+        Up to 200 sides, with a whole total.
     on_progress : callable, optional
         Called with ``(done, total)``, counting faces placed.
 
@@ -56,10 +56,8 @@ def beat(die: DieLike, *, on_progress: Progress | None = None) -> Die | None:
     >>> beat([1, 2, 3, 4, 5, 6]) is None
     True
     """
-    faces, report = faces_of("die", die), progress(on_progress)
+    faces, report = every_side("die", ways_of("die", die), MAX_SIDES), progress(on_progress)
     sides, exact_total = len(faces), sum((Fraction(face) for face in faces), Fraction(0))
-    if sides > MAX_SIDES:
-        raise BadValueError(f"die has {sides:,} sides, past the limit of {MAX_SIDES}")
     if exact_total.denominator != 1:
         raise BadValueError(
             f"die must have a whole total, as its rival will, not {_as_typed(exact_total)}"

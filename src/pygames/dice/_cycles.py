@@ -9,7 +9,7 @@ from pygames._checks import Progress, flag, items, progress, whole
 from pygames._tables import ShownAsTable, Table
 from pygames._threads import thread_count
 from pygames.dice._cycle_spaces import Candidates, Deals, Ranks, Wanted
-from pygames.dice._die import Die, Face, checked_face, wins_and_losses
+from pygames.dice._die import Die, Face, checked_face
 from pygames.errors import BadValueError
 
 MAX_SIDES = 120
@@ -73,7 +73,9 @@ def _space(
 
 
 def _weakest_link(cycle: tuple[Ranks, ...]) -> int:
-    return min(wins_and_losses(cycle[place - 1], die)[0] for place, die in enumerate(cycle))
+    return min(
+        sum(bisect_left(die, face) for face in cycle[place - 1]) for place, die in enumerate(cycle)
+    )
 
 
 def _pattern(cycle: tuple[Ranks, ...]) -> object:

@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -93,7 +93,11 @@ def ways_of(name: str, die: DieLike) -> Ways:
             f"{name} must be a sequence of faces, not {shown(die)}; dice.parse reads text"
         )
     if isinstance(die, Mapping):
-        return _weighted(name, items(name, die.keys(), MAX_SIDES), list(die.values()))
+        # Comparing icepool's dice gives truth values, which it counts as 0 and 1.
+        faces = [
+            +face if type(face) is bool else face for face in items(name, die.keys(), MAX_SIDES)
+        ]
+        return _weighted(name, faces, list(die.values()))
     return dict(Counter(sorted(checked_face(name, face) for face in items(name, die, MAX_SIDES))))
 
 
@@ -118,18 +122,16 @@ def ways_of_all(name: str, dices: Iterable[DieLike], most: int = MAX_DICE) -> li
 def every_side(name: str, ways: Ways, most: int = MAX_SIDES) -> tuple[Face, ...]:
     if (sides := sum(ways.values())) > most:
         count = f"{sides:,}" if sides < 10**15 else f"about {Decimal(sides):.1e}"
-        raise BadValueError(f"{name} has {count} sides, past the limit of {most:,} to be listed")
+        raise BadValueError(f"{name} has {count} sides, past the limit of {most:,}")
     return tuple(chain.from_iterable(map(repeat, ways, ways.values())))
 
 
-def faces_of(name: str, die: DieLike) -> tuple[Face, ...]:
-    return every_side(name, ways_of(name, die))
-
-
-def faces_of_all(
-    name: str, dices: Iterable[DieLike], most: int = MAX_DICE
-) -> list[tuple[Face, ...]]:
-    return [every_side(name, ways) for ways in ways_of_all(name, dices, most)]
+def faces_of_all(name: str, dices: Iterable[DieLike], most: int) -> list[tuple[Face, ...]]:
+    """For the work that needs each side by itself."""
+    dice = ways_of_all(name, dices, most)
+    if sum(sum(ways.values()) for ways in dice) > MAX_FACES:
+        raise BadValueError(f"{name} has more than the limit of {MAX_FACES:,} sides in all")
+    return [every_side(f"{name}[{index}]", ways) for index, ways in enumerate(dice)]
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -200,7 +202,7 @@ class Die(ShownAsTable):
     @cached_property
     def faces(self) -> tuple[Face, ...]:
         """Every side in ascending order, whole values as ints; a ValueError past a million."""
-        return every_side("this die", self._ways)
+        return every_side("a die to be listed side by side", self._ways)
 
     @property
     def chances(self) -> dict[Face, Fraction]:
@@ -230,8 +232,13 @@ class Die(ShownAsTable):
         return hash((*self._ways.items(), self.name))
 
     def __repr__(self) -> str:
-        is_short = self.sides <= max(MOST_SIDES_IN_REPR, len(self._ways))
-        return f"Die(faces={self.faces if is_short else self._ways!r}, name={self.name!r})"
+        if self.sides <= max(MOST_SIDES_IN_REPR, len(self._ways)):
+            faces = repr(self.faces)
+        elif self.sides < 10**30:
+            faces = repr(self._ways)
+        else:
+            faces = f"<{len(self._ways):,} from {min(self._ways)} to {max(self._ways)}>"
+        return f"Die(faces={faces}, name={self.name!r})"
 
     def __getstate__(self) -> dict[str, Any]:
         return {"faces": self._ways, "name": self.name}
@@ -278,8 +285,3 @@ def outcomes(first: Ways, second: Ways) -> tuple[int, int, int]:
     ties = sum(count * second.get(face, 0) for face, count in first.items())
     pairs = sum(first.values()) * below[-1]
     return wins, pairs - wins - ties, pairs
-
-
-def wins_and_losses(first: tuple[Face, ...], second: tuple[Face, ...]) -> tuple[int, int]:
-    wins = sum(bisect_left(second, face) for face in first)
-    return wins, len(first) * len(second) - sum(bisect_right(second, face) for face in first)

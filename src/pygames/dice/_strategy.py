@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pygames._checks import Progress, progress
 from pygames._threads import thread_count
 from pygames.dice._die import DieLike
-from pygames.dice._matrix import ranked, wins_of
+from pygames.dice._matrix import Ranked, ranked, wins_of
 
 Strategy = dict[str | int, int]
 
@@ -34,12 +34,14 @@ class Tournament(NamedTuple):
 
     def reply(self, die: int) -> int | None:
         """The other die with the most expected profit against this one; the first, in a tie."""
-        gains = self.margins(die) / self.sides
+        margins = self.margins(die)
+        gains = margins / (self.sides * self.sides[die])
         gains[die] = -np.inf
-        # Rounding keeps the order but may make ties, which fractions then settle.
-        close = [other for other in np.flatnonzero(gains == gains.max()).tolist() if other != die]
-        if len(set(self.sides[close].tolist())) == 1 and self.wins.dtype != object:
-            return int(close[0])
+        # Floats find the few that could be best, and exact numbers settle it.
+        is_close = gains >= gains.max() - 1e-12 * abs(gains.max())
+        close = [other for other in np.flatnonzero(is_close).tolist() if other != die]
+        if len(set(self.sides[close].tolist())) == 1:
+            return int(close[margins[close].argmax()])
         return max(close, key=lambda other: self.profit(other, die), default=None)
 
     def best(self) -> int | None:
@@ -57,8 +59,7 @@ class Tournament(NamedTuple):
         return {"choose_first": False, **replies}
 
 
-def tournament(dices: Iterable[DieLike], on_progress: Progress | None = None) -> Tournament:
-    dice = ranked(dices)
+def tournament(dice: Ranked, on_progress: Progress | None) -> Tournament:
     return Tournament(wins_of(dice, thread_count(None), progress(on_progress)), dice.sides)
 
 
@@ -70,7 +71,7 @@ def find_the_best_dice(dices: Iterable[DieLike], *, on_progress: Progress | None
     Parameters
     ----------
     dices : iterable of dice
-        From 1 to 20,000 dice, each a `Die` or a sequence of numbers.
+        From 1 to 20,000 dice, each a `Die` or whatever it takes.
     on_progress : callable, optional
         Called with ``(done, total)``, counting dice compared with all the others.
 
@@ -94,7 +95,7 @@ def find_the_best_dice(dices: Iterable[DieLike], *, on_progress: Progress | None
     >>> find_the_best_dice(named_set("efron"))
     -1
     """
-    best = tournament(dices, on_progress).best()
+    best = tournament(ranked(dices), on_progress).best()
     return -1 if best is None else best
 
 
@@ -104,7 +105,7 @@ def compute_strategy(dices: Iterable[DieLike], *, on_progress: Progress | None =
     Parameters
     ----------
     dices : iterable of dice
-        From 1 to 20,000 dice, each a `Die` or a sequence of numbers.
+        From 1 to 20,000 dice, each a `Die` or whatever it takes.
     on_progress : callable, optional
         Called with ``(done, total)``, counting dice compared with all the others.
 
@@ -130,4 +131,4 @@ def compute_strategy(dices: Iterable[DieLike], *, on_progress: Progress | None =
     >>> compute_strategy([[1, 2], [2, 3]])
     {'choose_first': True, 'first_dice': 1}
     """
-    return tournament(dices, on_progress).strategy()
+    return tournament(ranked(dices), on_progress).strategy()

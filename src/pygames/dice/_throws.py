@@ -13,7 +13,7 @@ from pygames._core.dice import throws as kernel
 from pygames._random import Seed, stream_seed
 from pygames._tables import ShownAsTable
 from pygames._threads import run_slices, thread_count
-from pygames.dice._die import Die, DieLike, faces_of, wins_and_losses
+from pygames.dice._die import Die, DieLike, outcomes, ways_of
 from pygames.errors import BadValueError
 
 MAX_THROWS = 10**13  # in all the games of a call
@@ -21,6 +21,8 @@ MAX_GAMES = 10**8
 MAX_BANKROLL = 10**8
 MAX_ODDS_THROWS = 10**9
 THROWS_A_SLICE = (10**6, 10**8)  # least and most
+FEW_SIDES = 100
+WORD_BITS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,12 +88,11 @@ class Odds(ShownAsTable):
 
 
 def _outcomes(dice1: DieLike, dice2: DieLike) -> tuple[int, int, int]:
-    first = dice1.faces if isinstance(dice1, Die) else dice1
-    second = dice2.faces if isinstance(dice2, Die) else dice2
+    first = dice1.faces if isinstance(dice1, Die) and dice1.sides <= FEW_SIDES else dice1
+    second = dice2.faces if isinstance(dice2, Die) and dice2.sides <= FEW_SIDES else dice2
     if counted := kernel.count_pairs(first, second):  # checking takes longer than a game
         return counted
-    first, second = faces_of("dice1", dice1), faces_of("dice2", dice2)
-    return *wins_and_losses(first, second), len(first) * len(second)
+    return outcomes(ways_of("dice1", dice1), ways_of("dice2", dice2))
 
 
 @lru_cache(maxsize=256)
@@ -117,7 +118,7 @@ def simulate(
 
     Parameters
     ----------
-    dice1, dice2 : Die or sequence of numbers
+    dice1, dice2 : Die, or whatever Die takes
         The first die and the second.
     throws : int, default 10000
         Throws in a game, from 0. All the games together may have 1e13.
@@ -145,7 +146,8 @@ def simulate(
     Notes
     -----
     Each throw has its own bits of xoshiro256++, which pick a pair of faces uniformly. Leftover
-    values are drawn again, so there is no bias.
+    values are drawn again, so there is no bias. With 2**64 pairs or more, a throw takes as many
+    words as settle it exactly.
 
     Examples
     --------
@@ -153,7 +155,7 @@ def simulate(
     >>> round(float(played.profit.mean()) / 10_000, 2)
     0.33
     """
-    bits, bounds = _draw(*_outcomes(dice1, dice2))
+    wins, losses, pairs = _outcomes(dice1, dice2)
     throws, games = whole("throws", throws, 0, MAX_THROWS), whole("games", games, 1, MAX_GAMES)
     if throws * games > MAX_THROWS:
         raise BadValueError(
@@ -163,7 +165,12 @@ def simulate(
     threads = 1 if games == 1 and threads is None else thread_count(threads)
     report = progress(on_progress)
     seed, results = stream_seed(rng), np.empty((4, games), np.int64)
-    play = partial(kernel.play, bits, bounds, throws, seed, results)
+    if pairs >> WORD_BITS:
+        play = partial(
+            kernel.play_wide, WORD_BITS, wins, losses, pairs, throws, seed, results, None
+        )
+    else:
+        play = partial(kernel.play, *_draw(wins, losses, pairs), throws, seed, results)
     if games == 1:
         play(0, 1)
         report(1, 1)
@@ -181,7 +188,7 @@ def bankroll(dice1: DieLike, dice2: DieLike, throws: int = 10_000, *, rng: Seed 
 
     Parameters
     ----------
-    dice1, dice2 : Die or sequence of numbers
+    dice1, dice2 : Die, or whatever Die takes
         The first die and the second.
     throws : int, default 10000
         Throws in a game, from 0 to 1e8.
@@ -206,9 +213,14 @@ def bankroll(dice1: DieLike, dice2: DieLike, throws: int = 10_000, *, rng: Seed 
     >>> bool(bankroll(*pair, rng=1)[-1] == simulate(*pair, rng=1).profit[0])
     True
     """
-    bits, bounds = _draw(*_outcomes(dice1, dice2))
+    wins, losses, pairs = _outcomes(dice1, dice2)
     profits = np.empty(whole("throws", throws, 0, MAX_BANKROLL), np.int64)
-    kernel.trace(bits, bounds, stream_seed(rng), profits)
+    seed = stream_seed(rng)
+    if pairs >> WORD_BITS:
+        totals = np.empty((4, 1), np.int64)
+        kernel.play_wide(WORD_BITS, wins, losses, pairs, len(profits), seed, totals, profits, 0, 1)
+    else:
+        kernel.trace(*_draw(wins, losses, pairs), seed, profits)
     return profits
 
 
@@ -219,7 +231,7 @@ def odds(
 
     Parameters
     ----------
-    dice1, dice2 : Die or sequence of numbers
+    dice1, dice2 : Die, or whatever Die takes
         The first die and the second.
     throws : int, default 10000
         Throws in a game, from 0 to 1e9.

@@ -1,7 +1,7 @@
 """Several dice thrown together: which is highest, and in what order they fall."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pygames._checks import Progress, progress
-from pygames.dice._die import DieLike, Face, faces_of_all
+from pygames.dice._die import DieLike, Face, Ways, ways_of_all
 from pygames.errors import BadValueError
 
 MAX_DICE = 1_000
@@ -18,11 +18,11 @@ MAX_ORDERED_DICE = 8
 MAX_STEPS = 10**8
 
 
-def _runs(dice: list[tuple[Face, ...]]) -> list[dict[int, int]]:
+def _runs(dice: list[Ways]) -> list[dict[int, int]]:
     """For each value in rising order, how often each die has it. A die's own neighbours merge."""
     owners: dict[Face, dict[int, int]] = defaultdict(dict)
-    for die, faces in enumerate(dice):
-        for face, count in Counter(faces).items():
+    for die, ways in enumerate(dice):
+        for face, count in ways.items():
             owners[face][die] = count
     runs: list[dict[int, int]] = []
     for _, counts in sorted(owners.items()):
@@ -39,7 +39,7 @@ def highest(dices: Iterable[DieLike]) -> tuple[Fraction, ...]:
     Parameters
     ----------
     dices : iterable of dice
-        From 1 to 1,000 dice, each a `Die` or a sequence of numbers.
+        From 1 to 1,000 dice, each a `Die` or whatever it takes.
 
     Returns
     -------
@@ -51,14 +51,14 @@ def highest(dices: Iterable[DieLike]) -> tuple[Fraction, ...]:
     ValueError
         If there are no dice or too many, a die is empty, or a face is not finite.
     TypeError
-        If a die is not a sequence of numbers.
+        If a die, or a face, is of the wrong type.
 
     Examples
     --------
     >>> [str(chance) for chance in highest(named_set("miwin"))]
     ['67/216', '67/216', '55/216']
     """
-    dice = faces_of_all("dices", dices, MAX_DICE)
+    dice = ways_of_all("dices", dices, MAX_DICE)
     below, ways = [0] * len(dice), [0] * len(dice)
     product, without_any = 1, len(dice)  # of the counts in `below` that are not 0; the rest
     for counts in _runs(dice):
@@ -80,7 +80,7 @@ def orderings(
     Parameters
     ----------
     dices : iterable of dice
-        From 1 to 8 dice, each a `Die` or a sequence of numbers.
+        From 1 to 8 dice, each a `Die` or whatever it takes.
     on_progress : callable, optional
         Called with ``(done, total)``, counting orders.
 
@@ -96,15 +96,16 @@ def orderings(
         If there are no dice or too many, a die is empty, a face is not finite, or the orders times
         the different faces are over 100 million.
     TypeError
-        If a die is not a sequence of numbers.
+        If a die, or a face, is of the wrong type.
 
     Examples
     --------
     >>> orderings([[1, 4], [2, 3]])
     {(0, 1): Fraction(1, 2), (1, 0): Fraction(1, 2)}
     """
-    dice, report = faces_of_all("dices", dices, MAX_ORDERED_DICE), progress(on_progress)
-    runs, orders, throws = _runs(dice)[::-1], math.factorial(len(dice)), math.prod(map(len, dice))
+    dice, report = ways_of_all("dices", dices, MAX_ORDERED_DICE), progress(on_progress)
+    runs, orders = _runs(dice)[::-1], math.factorial(len(dice))
+    throws = math.prod(sum(ways.values()) for ways in dice)
     if orders * len(runs) > MAX_STEPS:
         raise BadValueError(
             f"dices has {orders:,} orders and {len(runs):,} different faces, whose product is past "

@@ -80,7 +80,7 @@ def who_beats_whom(
     Parameters
     ----------
     dices : iterable of dice
-        Up to 40, each a `dice.Die` or a sequence of numbers. Up to 7 have their chances written.
+        Up to 40, each a `dice.Die` or whatever it takes. Up to 7 have their chances written.
     copies : int, default 1
         Each player sums this many of a die.
     ax : matplotlib.axes.Axes, optional
@@ -171,7 +171,7 @@ def bankroll(
 
     Parameters
     ----------
-    dice1, dice2 : dice.Die or sequence of numbers
+    dice1, dice2 : dice.Die, or whatever Die takes
         The first die and the second.
     throws : int, default 10000
         Throws in the game, at $1 each.

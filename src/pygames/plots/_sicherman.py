@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import cycle
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pygames.dice import sum_chances
+from pygames.dice import Die, sum_chances
 from pygames.errors import BadValueError
 from pygames.plots._figure import COLOURS, SKY, given, new_figure
 
@@ -88,6 +89,9 @@ def relabellings(solutions: Sequence[DiceSet], *, reference: DiceSet | None = No
     if not given("solutions", solutions, list) and reference is None:
         raise BadValueError("solutions is empty, so there is nothing to draw without a reference")
     sum_chances(solutions[0] if reference is None else reference)  # which checks that it is dice
+    if reference is not None:
+        listed: Any = tuple(Die(die).faces for die in reference)
+        reference = listed
     reference = reference or next(filter(_is_standard, solutions), None)
     seen, shown = {_shape(reference)} if reference else set(), dict[str, DiceSet]()
     by_shift = sorted(enumerate(solutions, 1), key=lambda item: sum(die[0] ** 2 for die in item[1]))

@@ -10,6 +10,7 @@ from typing import Any
 import z3
 
 from pygames._checks import Progress
+from pygames.dice._die import ways_of_all
 from pygames.dice._sums import sum_counts
 from pygames.errors import BadValueError
 from pygames.sicherman._problem import DiceSet, Problem, in_order
@@ -44,7 +45,7 @@ def _formula(problem: Problem, on_progress: Progress) -> tuple[Any, list[list[An
         solver.add(False)
         return solver, dice
 
-    ways = sum_counts(problem.reference)
+    ways = sum_counts(ways_of_all("dices", problem.reference))
     wanted = {int(total): count * outcomes // ways.total() for total, count in sorted(ways.items())}
     ranked = [total for total, count in wanted.items() for _ in range(count)]
     makers: dict[int, list[Any]] = {total: [] for total in wanted}

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from pygames._checks import Progress, one_of, progress, real
 from pygames._core.sicherman import pairs
-from pygames.dice._die import DieLike, faces_of_all
+from pygames.dice._die import DieLike, ways_of_all
 from pygames.dice._sums import sum_counts
 from pygames.errors import BadValueError
 from pygames.sicherman._problem import DiceSet, Problem, problem, standard_dice
@@ -291,7 +291,7 @@ def verify(dices: Iterable[DieLike], reference: Iterable[DieLike]) -> bool:
         If a set or a die is empty, a face is not finite, or adding up a set takes over 5
         million steps.
     TypeError
-        If a die is not a sequence of numbers.
+        If a die, or a face, is of the wrong type.
 
     Examples
     --------
@@ -299,8 +299,8 @@ def verify(dices: Iterable[DieLike], reference: Iterable[DieLike]) -> bool:
     True
     """
     ours, theirs = (
-        sum_counts(faces_of_all("dices", dices)),
-        sum_counts(faces_of_all("reference", reference)),
+        sum_counts(ways_of_all("dices", dices)),
+        sum_counts(ways_of_all("reference", reference)),
     )
     our_total, their_total = ours.total(), theirs.total()
     return all(ours[total] * their_total == theirs[total] * our_total for total in ours | theirs)

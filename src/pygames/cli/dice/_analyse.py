@@ -15,10 +15,10 @@ from pygames.cli.dice._arguments import (
     Sheet,
     Typed,
     chosen_dice,
-    faces_text,
     money,
     percent,
 )
+from pygames.cli.dice._showing import exactly, faces_in_json, faces_in_words
 
 THROWS = 10_000
 MOST_CYCLES_SHOWN = 8
@@ -84,12 +84,12 @@ def analyse(
     if json:
         print_json(
             names=names,
-            dice=[die.faces for die in dices],
+            dice=list(map(faces_in_json, dices)),
             copies=copies,
             best=analysis.best,
             strategy=analysis.strategy,
             edge=float(analysis.edge),
-            exact_edge=str(analysis.edge),
+            exact_edge=exactly(analysis.edge),
             cycles=analysis.cycles,
             mix=analysis.mix,
             worst_odds={name: float(chance) for name, chance in asdict(odds).items()},
@@ -103,7 +103,7 @@ def analyse(
         if reply is not None:
             chances = analysis.chance(reply, index), analysis.chance(index, reply)
             answer = [names[reply], *(f"{float(chance):.1%}" for chance in chances)]
-        rows.append([names[index], faces_text(die), *answer, f"{analysis.mix[index]:.1%}"])
+        rows.append([names[index], faces_in_words(die), *answer, f"{analysis.mix[index]:.1%}"])
     print_table(["die", "faces", "beaten by", "which wins", "loses", "blind pick"], rows, labels=3)
     print(f"\nEach player sums {copies} of a die." if copies > 1 else "")
     _print_advice(analysis, names, odds)

@@ -19,12 +19,12 @@ from pygames.cli.dice._arguments import (
     Typed,
     chosen_dice,
     endings,
-    faces_text,
     money,
     named,
     plain_name,
     typed_die,
 )
+from pygames.cli.dice._showing import faces_in_json, faces_in_words
 from pygames.errors import BadValueError
 
 # The limits of `dice.odds` and `dice.bankroll`, which would refuse only once the games are played.
@@ -80,7 +80,7 @@ def simulate(
     if json:
         print_json(
             names=[die.name for die in dices],
-            dice=[die.faces for die in dices],
+            dice=list(map(faces_in_json, dices)),
             throws=throws,
             games=games,
             seed=seed,
@@ -90,7 +90,7 @@ def simulate(
         )
         return
 
-    print(f"{ours.name} ({faces_text(ours)}) against {theirs.name} ({faces_text(theirs)})")
+    print(f"{ours.name} ({faces_in_words(ours)}) against {theirs.name} ({faces_in_words(theirs)})")
     print(f"{counted(games, 'game')} of {counted(throws, 'throw')}, seed {seed}\n")
     chances = {"wins": odds.win, "ties": odds.tie, "losses": odds.loss}
     rows = [
@@ -142,7 +142,7 @@ def play(
         f"We each pick a die. In {counted(throws, 'throw')}, the higher face takes $1.\n"
         f"(Seed {seed}.)\n"
     )
-    rows = ([str(place), str(die.name), faces_text(die)] for place, die in enumerate(dices, 1))
+    rows = ([str(place), str(die.name), faces_in_words(die)] for place, die in enumerate(dices, 1))
     print_table(["", "die", "faces"], rows, labels=3)
     while True:
         taken = strategy.get("first_dice")

@@ -7,7 +7,7 @@ import typer
 from pygames import dice
 from pygames.cli._options import Json, Threads
 from pygames.cli._terminal import counted, print_json, print_table, progress_bar, shown
-from pygames.cli.dice._arguments import faces_text
+from pygames.cli.dice._showing import faces_in_words
 from pygames.errors import BadValueError
 
 
@@ -38,8 +38,9 @@ def search(
     """Find the strongest nontransitive sets that some faces allow."""
     if count and length != 3:
         raise BadValueError(f"--count counts triples, so --length must be 3, not {length}")
-    faces = dice.parse(values).faces
-    sums = [None] if total is None else dice.parse(total).faces
+    allowed = dice.parse(values)
+    faces = allowed.faces if once else list(allowed.counts)  # only --once minds a repeat
+    sums = [None] if total is None else list(dice.parse(total).counts)
     if len(sums) != 1:
         raise BadValueError(f"--total must be one number, not {shown(str(total))}")
     rules: dict[str, Any] = {"majority": majority, "total": sums[0], "ties": ties, "once": once}
@@ -78,7 +79,7 @@ def search(
             (
                 [
                     f"{cycle.probability} ({float(cycle.probability):.1%})",
-                    "  >  ".join(map(faces_text, cycle.dice)),
+                    "  >  ".join(map(faces_in_words, cycle.dice)),
                 ]
                 for cycle in cycles
             ),

@@ -9,6 +9,7 @@ from pygames import dice
 MOST_SIDES_SHOWN = 24
 MOST_CHANCES_SHOWN = 8
 MOST_SIDES_IN_JSON = 1_000_000
+MOST_DIGITS_IN_JSON = 4_300  # Python reads no longer number, so such counts go as text
 
 
 def face_in_words(face: float | Fraction) -> str:
@@ -17,6 +18,11 @@ def face_in_words(face: float | Fraction) -> str:
         units, millionths = divmod(math.floor(abs(face) * 10**6), 10**6)
         return f"{'-' if face < 0 else ''}{units}.{millionths:06}".rstrip("0")
     return str(face)
+
+
+def exactly(number: int | Fraction) -> str:
+    """As `str`, which refuses numbers of thousands of digits."""
+    return f"{Decimal(number.numerator)}/{Decimal(number.denominator)}".removesuffix("/1")
 
 
 def _rounded(number: Fraction, digits: int) -> str:
@@ -42,4 +48,7 @@ def faces_in_json(die: dice.Die) -> object:
     """Every side, or for a die with too many, the ways in which each face can fall."""
     if die.sides <= MOST_SIDES_IN_JSON:
         return die.faces
-    return {str(face): count for face, count in die.counts.items()}
+    is_too_long = die.sides >= 10**MOST_DIGITS_IN_JSON
+    return {
+        str(face): exactly(count) if is_too_long else count for face, count in die.counts.items()
+    }
