@@ -69,7 +69,7 @@ def test_the_report_says_when_versions_of_the_algorithm_are_ranked_apart(run):
     ("text", "message"),
     [
         ("seeds = 1\n[grid]\npopulation = [1,, 2]\n", "line 3"),
-        ("seeds = 1\n[grid]\npopulation = [8, 16\n", "line 3"),
+        ("seeds = 1\n[grid]\npopulation = [8, 16\n", "Unclosed array"),
         ("seed = 1\n", "did you mean 'seeds'"),
         ("seeds = 1\n[grid]\nmutation-rate = 0.1\n", "did you mean 'mutation_rate'"),
         ("[grid]\nseeds = 1\n", "above the [grid]"),

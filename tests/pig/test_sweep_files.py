@@ -7,7 +7,6 @@ import shutil
 import sqlite3
 import warnings
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -57,7 +56,9 @@ def test_a_reader_of_format_1_is_waited_for_aloud(monkeypatch):
     with reading(copy_of(1)) as database, warnings.catch_warnings(action="always"):
         warnings.showwarning = let_go
         assert len(pig.sweep(STORED_GRID, [1], "results.db")) == 6
-    assert said == ["waiting for another program, such as an SQLite browser, to unlock results.db"]
+    assert said == [
+        "waiting for results.db: another program has locked it, or its disk has no locks"
+    ]
 
 
 def test_reading_in_the_process_of_a_sweep_leaves_it_its_log(monkeypatch):
@@ -101,13 +102,11 @@ def test_memory_is_not_a_file():
 def test_the_longest_path_and_name_work_and_longer_ones_are_refused():
     folder = Path.cwd().resolve() / ("f" * 150) / ("f" * 150)
     folder.mkdir(parents=True)
-    longest = folder / ("p" * (file.MAX_PATH_BYTES - len(os.fsencode(folder)) - 1))
-    for path in (longest, "n" * file.MAX_NAME_BYTES):
+    longest = folder / ("p" * (504 - len(os.fsencode(folder)) - 1))
+    for path in (longest, "n" * 247):
         assert len(pig.sweep(GRID, 1, path)) == 1
-        for call in (pig.load_sweep, pig.SweepGrid(GRID, 1).run):
-            with pytest.raises(BadValueError, match="past SQLite's limit"):
-                call(f"{path}x")
-        assert not Path(f"{path}x").exists()
+        with pytest.raises(OSError, match="unable to open"):
+            pig.sweep(GRID, 1, f"{path}x")
 
 
 @pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOTSUP])
@@ -116,21 +115,6 @@ def test_a_file_system_without_locks_is_named(monkeypatch, code):
         raise OSError(code, os.strerror(code))
 
     monkeypatch.setattr(fcntl, "flock", refuse)
-    with pytest.raises(OSError, match=r"without the locks.*use a local disk"):
+    with pytest.raises(OSError, match=r"without locks.*use a local disk"):
         pig.sweep(GRID, 1, "results.db")
     assert not list(Path().iterdir())
-
-
-def test_a_reader_does_not_wait_for_a_lock_that_nobody_can_have(monkeypatch):
-    class Lockless(sqlite3.Connection):
-        def execute(self, statement, *values):
-            if not statement.startswith("BEGIN"):
-                return super().execute(statement, *values)
-            error = sqlite3.OperationalError("database is locked")  # as ENOLCK is reported
-            error.sqlite_errorcode = sqlite3.SQLITE_BUSY
-            raise error
-
-    monkeypatch.setattr(file, "QUIET_SECONDS", 0)
-    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Lockless))
-    with pytest.raises(OSError, match="without the locks"):
-        pig.load_sweep(copy_of(2))

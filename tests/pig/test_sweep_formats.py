@@ -188,3 +188,4 @@ def test_runs_of_another_ga_version_open_and_are_bred_anew_beside_them():
     results = pig.sweep(STORED_GRID, [0, 7], copy_of(2))
     assert results.columns["ga_version"].tolist() == [1, 1, GA_VERSION, GA_VERSION] * 2
     assert results.ranking()["runs"].tolist() == [2, 2, 2, 2]
+    assert "ga_version" in results._repr_html_()

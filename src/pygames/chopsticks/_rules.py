@@ -94,10 +94,6 @@ class Rules:
         for name in SWITCHES:
             object.__setattr__(self, name, flag(name, getattr(self, name)))
 
-    def __repr__(self) -> str:
-        values = (f"{field.name}={getattr(self, field.name)}" for field in fields(self))
-        return f"{type(self).__name__}({', '.join(values).removesuffix(', even_splits=False')})"
-
     @classmethod
     def named(cls, name: str) -> Self:
         """Look up a well-known set of rules.

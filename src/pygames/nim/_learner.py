@@ -305,10 +305,7 @@ class Learner(ShownAsTable):
         Learner(sticks=21, max_take=3, misere=False, games=0)
         """
         with read_document(file_path("path", path), FILE_KIND, FILE_VERSION) as document:
-            try:
-                q = np.array(document["q"])
-            except ValueError:  # NumPy's, for ragged rows
-                q = np.empty(0)
+            q = np.array(document["q"])
             if q.ndim != 2 or q.dtype.kind not in "if" or not np.isfinite(q).all():
                 raise BadValueError("q must be a table of finite numbers")
             learner = cls(q.shape[1], q.shape[0], document["misere"])

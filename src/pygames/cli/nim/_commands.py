@@ -1,6 +1,8 @@
 """`pygames nim play`, `train`, `show`, `reset` and `solve`."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Annotated
 
@@ -25,34 +27,29 @@ from pygames.errors import BadValueError, NewerFormatError
 CURVE_LEARNERS, CURVE_GAMES = 200, 20
 
 
-def _warn(message: str) -> None:
-    print_note(message, "Warning")
-
-
 class _Opponent:
     """Plays on whatever happens to its memory, and complains about that once."""
 
     def __init__(self) -> None:
-        self._memory, self._warned = Memory(_warn), False
-        self.learner = nim.Learner()
-        try:
-            self.learner = self._memory.recall()
-        except (OSError, NewerFormatError) as error:
-            self._complain(error)
+        self.learner, self._warned = nim.Learner(), False
+        with self._bearing_with_errors():
+            self.learner = Memory().recall()
 
     def learn(self, takes: list[int]) -> None:
         self.learner.learn(takes)
-        try:
-            with self._memory.updating() as latest:
+        with self._bearing_with_errors():
+            with Memory().updating() as latest:
                 latest.learn(takes)
             self.learner = latest
-        except (OSError, NewerFormatError) as error:
-            self._complain(error)
 
-    def _complain(self, error: Exception) -> None:
-        if not self._warned:
-            _warn(f"these games will not be kept: {error}")
-        self._warned = True
+    @contextmanager
+    def _bearing_with_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, NewerFormatError) as error:
+            if not self._warned:
+                print_note(f"these games will not be kept: {error}", "Warning")
+            self._warned = True
 
 
 def _take(pile: int, max_take: int, answer: str) -> int:
@@ -103,7 +100,7 @@ def train(
     json: Json = False,
 ) -> None:
     """Let the computer practise against itself."""
-    memory = Memory(_warn)
+    memory = Memory()
     trained = nim.Learner()  # counts only the new games
     trained.q[:] = memory.recall().q
     with progress_bar("Games") as on_progress:  # outside the lock, so as to hold up no game
@@ -120,7 +117,7 @@ def train(
 
 def show(plot: Plot = None, json: Json = False) -> None:
     """Print what the computer has learned."""
-    learner = Memory(_warn).recall()
+    learner = Memory().recall()
     piles, right = range(1, learner.sticks + 1), right_takes(learner)
     if plot:
         from pygames import plots
@@ -164,7 +161,7 @@ def reset(
     if json and not yes:
         raise BadValueError("--json cannot ask first, so it needs --yes")
     if yes or confirm("Forget every game played so far?"):
-        Memory(_warn).forget()
+        Memory().forget()
         if json:
             print_json(games=0)
         else:

@@ -2,11 +2,12 @@
 
 import itertools
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pygames.errors import BadValueError, InputError, NewerFormatError
+from pygames.cli._terminal import print_note
+from pygames.errors import InputError, NewerFormatError
 from pygames.nim import Learner
 
 LOCK_SECONDS = 20
@@ -15,63 +16,54 @@ LOCK_SECONDS = 20
 class Memory:
     """Raises OSError if the folder is unusable, and NewerFormatError for a later format."""
 
-    def __init__(self, warn: Callable[[str], None]) -> None:
+    def __init__(self) -> None:
         from platformdirs import user_data_dir
 
         home = os.environ.get("PYGAMES_HOME") or user_data_dir("pygames", appauthor=False)
         self.path = Path(home).expanduser() / "nim.json"
-        self._warn = warn
 
     def recall(self) -> Learner:
-        try:
-            return self._read()
-        except NewerFormatError:
-            raise
-        except InputError:
-            with self._locked():
-                return self._read_or_set_aside()
+        """A sound file is read without the lock, so also from a read-only folder."""
+        if learner := self._read():
+            return learner
+        with self._locked() as learner:
+            return learner
 
     @contextmanager
     def updating(self) -> Iterator[Learner]:
         """The latest learner, to change in the block while no other process can."""
-        with self._locked():
-            learner = self._read_or_set_aside()
+        with self._locked() as learner:
             yield learner
             learner.save(self.path)
 
     def forget(self) -> None:
         if self.path.exists():
             with self._locked():
-                self._read_or_set_aside()
                 self.path.unlink(missing_ok=True)
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[Learner]:
+        """The latest learner. A damaged file is set aside."""
         from filelock import FileLock
 
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{self.path}.lock", timeout=LOCK_SECONDS):
             for draft in self.path.parent.glob(f".{self.path.name}.*.tmp"):  # of a killed `save`
                 draft.unlink(missing_ok=True)
-            yield
+            if (learner := self._read()) is None:
+                names = (Path(f"{self.path}.damaged-{number}") for number in itertools.count(1))
+                aside = self.path.rename(next(name for name in names if not name.exists()))
+                print_note(f"{self.path} was damaged, and is now {aside.name}", "Warning")
+            yield learner or Learner()
 
-    def _read(self) -> Learner:
-        blank = Learner()
+    def _read(self) -> Learner | None:
+        """None if the file is damaged, or is for another game."""
         try:
             learner = Learner.load(self.path)
         except FileNotFoundError:
-            return blank
-        if learner.q.shape != blank.q.shape or learner.misere:
-            raise BadValueError(f"{self.path} is for another game")
-        return learner
-
-    def _read_or_set_aside(self) -> Learner:
-        try:
-            return self._read()
+            return Learner()
         except NewerFormatError:
             raise
         except InputError:
-            names = (Path(f"{self.path}.damaged-{number}") for number in itertools.count(1))
-            aside = self.path.rename(next(name for name in names if not name.exists()))
-            self._warn(f"{self.path} was damaged, and is now {aside.name}")
-            return Learner()
+            return None
+        return None if learner.q.shape != Learner().q.shape or learner.misere else learner

@@ -5,8 +5,7 @@ import shlex
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import asdict, fields
 from itertools import groupby, takewhile
 from operator import itemgetter
@@ -22,7 +21,6 @@ from pygames.errors import BadValueError
 from pygames.files import replacing
 
 CONNECT_SECONDS = 4
-CSV_ROWS_AT_ONCE = 10_000
 MEANINGS = {"turns": "expected turns", "duel": "disadvantage (0.01 is 1%)"}
 SETTINGS = [field.name for field in fields(pig.Settings)]
 GAME = [field.name for field in fields(pig.Game)]
@@ -32,25 +30,19 @@ FIGURES = ("runs", "mean\nfitness", "± 95%", "reach\nbest", "evals\nto best", "
 Standing = dict[str, Any]  # a row of `SweepResults.ranking`
 
 
-@contextmanager
-def _connected(address: str | None) -> Iterator[Any]:
+def _connected(address: str | None) -> AbstractContextManager[Any]:
     if address is None:
-        yield None
-        return
+        return nullcontext()
     require_extra("cluster", "distributed", "--scheduler")
     from distributed import Client
 
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return closing(Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
     except (OSError, ValueError) as error:
         raise ConnectionError(
             f"cannot reach a Dask scheduler at {address} ({error.__cause__ or error}); "
             "give the address that `dask scheduler` printed"
         ) from None
-    try:
-        yield client
-    finally:
-        client.close()
 
 
 def sweep(
@@ -91,24 +83,18 @@ def sweep(
 
 
 def _write_csv(results: pig.SweepResults, path: Path) -> None:
+    import codecs
     import csv
-    import io
     import json
 
+    columns = (map(column.item, range(len(results))) for column in results.columns.values())
     with replacing(path) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
-        writer = csv.writer(text)
+        writer = csv.writer(codecs.getwriter("utf-8")(file))
         writer.writerow(results.columns)
-        for start in range(0, len(results), CSV_ROWS_AT_ONCE):
-            part = (
-                column[start : start + CSV_ROWS_AT_ONCE].tolist()
-                for column in results.columns.values()
-            )
-            writer.writerows(
-                [json.dumps(value) if isinstance(value, tuple) else value for value in row]
-                for row in zip(*part, strict=True)
-            )
-        text.detach()
+        writer.writerows(
+            [json.dumps(value) if isinstance(value, tuple) else value for value in row]
+            for row in zip(*columns, strict=True)
+        )
 
 
 def _contests(results: pig.SweepResults) -> list[list[Standing]]:

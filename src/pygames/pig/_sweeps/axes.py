@@ -11,17 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from pygames._checks import is_number, items, one_of, shown
+from pygames._checks import is_number, items, one_of, shown, whole
 from pygames.errors import BadTypeError, BadValueError
 from pygames.pig._game import Game
 from pygames.pig._notation import parse_policy
 from pygames.pig._policies import Policy, checked_policy, for_kernels
 from pygames.pig._settings import Settings
 from pygames.pig._sweeps.cell import FIELDS
-from pygames.pig._sweeps.described import Described
-from pygames.pig._sweeps.plan import Plan
+from pygames.pig._sweeps.plan import Described, Plan
 
 MAX_CELLS = 100_000
+MAX_LISTED_SEEDS = 10**7
+MAX_RUNS = 10**8
+MAX_SEED = 2**63 - 1
 
 _DECLARED = (*fields(Settings), *fields(Game))
 TUPLE_FIELDS = {field.name for field in _DECLARED if str(field.type).startswith("tuple")}
@@ -32,7 +34,7 @@ Grids = Mapping[str, Any] | Sequence[Mapping[str, Any]]
 Axes = dict[str, list[Any]]
 
 
-def is_list(value: object) -> bool:
+def _is_list(value: object) -> bool:
     if isinstance(value, np.ndarray):
         return value.ndim > 0
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
@@ -66,20 +68,18 @@ def _choice(name: str, value: object, folder: Path) -> object:
 
 
 def _choices(name: str, value: object, folder: Path) -> list[Any]:
-    listed: list[Any] = items(f"the grid's {name}", value, MAX_CELLS) if is_list(value) else [value]
-    if name in TUPLE_FIELDS and not any(is_list(one) or _is_none(name, one) for one in listed):
+    listed: list[Any] = (
+        items(f"the grid's {name}", value, MAX_CELLS) if _is_list(value) else [value]
+    )
+    if name in TUPLE_FIELDS and not any(_is_list(one) or _is_none(name, one) for one in listed):
         return [listed]
-    if name == "parents" and any(is_number(one) and 0 < one < 1 for one in listed):
-        _check_shares(listed)
-    return [_choice(name, one, folder) for one in listed]
-
-
-def _check_shares(parents: Iterable[object]) -> None:
-    if any(isinstance(one, float | np.floating) and one == 1 for one in parents):
+    shares = name == "parents" and any(is_number(one) and 0 < one < 1 for one in listed)
+    if shares and any(isinstance(one, float | np.floating) and one == 1 for one in listed):
         raise BadValueError(
             "parents 1.0 among shares could be one parent or all: write 1 for one, or a share "
             "below 1, such as 0.99999, for all"
         )
+    return [_choice(name, one, folder) for one in listed]
 
 
 def _axes(grid: object, folder: Path) -> Axes:
@@ -105,8 +105,16 @@ def _points(axes: Axes) -> Iterator[dict[str, Any]]:
         yield point
 
 
-def checked_plans(grid: Grids, folder: Path) -> list[Plan]:
-    """Repeats count once. Saved opponents are looked for in `folder`."""
+def checked_runs(
+    grid: Grids, seeds: int | Iterable[int], folder: Path
+) -> tuple[list[Plan], Sequence[int]]:
+    """The cells, and the seeds in ascending order, each once. Saved opponents are in `folder`."""
+    numbers: Sequence[int]
+    if _is_list(seeds):
+        listed = items("seeds", seeds, MAX_LISTED_SEEDS)
+        numbers = sorted({whole("each of seeds", seed, 0, MAX_SEED) for seed in listed})
+    else:
+        numbers = range(whole("seeds", seeds, 1, MAX_RUNS))
     grids = items("grid", grid, MAX_CELLS) if isinstance(grid, list | tuple) and grid else [grid]
     every = [_axes(one, folder) for one in grids]
     if (size := sum(math.prod(map(len, axes.values())) for axes in every)) > MAX_CELLS:
@@ -116,4 +124,6 @@ def checked_plans(grid: Grids, folder: Path) -> list[Plan]:
     for opponent, game in dict.fromkeys((plan.own.get("opponent"), plan.game) for plan in plans):
         if opponent:
             for_kernels(opponent.thing, game, "opponent")  # a solved one plays only its own game
-    return plans
+    if (runs := len(plans) * len(numbers)) > MAX_RUNS:
+        raise BadValueError(f"the sweep has {runs:,} runs, past the limit of {MAX_RUNS:,}")
+    return plans, numbers

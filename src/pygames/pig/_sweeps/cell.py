@@ -1,11 +1,15 @@
-"""One point of a grid, as a results file holds it: data, which no `Settings` need accept."""
+"""A setting and its runs, as a results file holds them: data, which no `Settings` need accept."""
 
 import json
+import struct
+import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from pygames._checks import shown, whole
 from pygames.errors import BadValueError, InputError
@@ -17,6 +21,9 @@ FUNCTION = "function "
 SETTINGS_FIELDS = tuple(field.name for field in fields(Settings))
 GAME_FIELDS = tuple(field.name for field in fields(Game))
 FIELDS = SETTINGS_FIELDS + GAME_FIELDS
+CURVE = np.dtype([("generation", "<u4"), ("best", "<f8")])
+WEIGHT = np.dtype("<f8")
+_TYPES = (int, float, bytes, int, int, float, bytes, str)
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,45 @@ class Cell:
         return tuple(
             (value is not None, type(value).__name__, value) for value in self.values.values()
         )
+
+
+class Run(NamedTuple):
+    """A row of the runs table, less its cell and its checksum."""
+
+    seed: int
+    fitness: float
+    weights: bytes
+    evaluations: int
+    cache_hits: int
+    seconds: float
+    curve: bytes
+    package_version: str
+
+    def checksum(self, of_cell: int) -> int:
+        """It continues the cell's, so it also vouches for the settings."""
+        fitness = self.fitness + 0.0  # SQLite drops the sign of a zero
+        numbers = struct.pack(
+            "<qdqqd", self.seed, fitness, self.evaluations, self.cache_hits, self.seconds
+        )
+        rest = self.weights + self.curve + self.package_version.encode()
+        return zlib.crc32(numbers + rest, of_cell)
+
+    def is_readable(self, cell: Cell) -> bool:
+        genes = cell.values["units"] * (len(cell.values["features"]) + 1)
+        return (
+            all(map(isinstance, self, _TYPES))
+            and len(self.weights) == genes * WEIGHT.itemsize
+            and len(self.curve) % CURVE.itemsize == 0
+            and self.curve.endswith(struct.pack("<d", self.fitness)[:-1], 0, -1)  # less a 0's sign
+            and self.package_version.isprintable()  # the end of a row that was cut reads as NULs
+        )
+
+
+Finished = list[tuple[Cell, Run]]
+
+
+def printable(thing: object, longest: int) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in str(thing)[:longest])
 
 
 def _plain(value: Any) -> Any:

@@ -11,14 +11,14 @@ from pygames._checks import shown
 from pygames._threads import StoppedError, stopped_by
 from pygames.errors import BadTypeError, BadValueError
 from pygames.pig._evolution import GA_VERSION
+from pygames.pig._sweeps.cell import Finished
 from pygames.pig._sweeps.fingerprint import fingerprint
 from pygames.pig._sweeps.notices import SAME_SOURCE, warn
-from pygames.pig._sweeps.rescoring import reproduces
-from pygames.pig._sweeps.runs import Finished
+from pygames.pig._sweeps.plan import reproduces
 from pygames.pig._sweeps.workers import Batch, run_batch
 
 # Raise the batch format when what is sent to workers, or what they send back, changes.
-BUILD = f"{__version__} (algorithm {GA_VERSION}, batch format 4)"
+BUILD = f"{__version__} (algorithm {GA_VERSION}, batch format 5)"
 # Dask's `get_versions` reads only a package's metadata, which builds can share. So each machine is
 # asked for BUILD itself, through a function that it has even without pygames.
 _ASK_FOR_BUILD = resolve_name, f"{__name__}:BUILD"
@@ -68,7 +68,12 @@ class Cluster:
         self._pools: dict[frozenset[str], Any] = {}  # by the workers that their tasks name
         self._is_waiting = False
         self._check_connection()
-        self._check_scheduler()
+        try:
+            answer = client.run_on_scheduler(*_ASK_FOR_BUILD)
+        except (ImportError, AttributeError) as error:
+            answer = error
+        if fault := _fault(answer):
+            raise BadValueError(f"the Dask scheduler {fault}: {_REMEDY}")
         self._survey()
 
     def _check_connection(self) -> None:
@@ -76,14 +81,6 @@ class Cluster:
             raise ConnectionError(
                 "the connection to the Dask scheduler is gone; run the sweep again to resume it"
             )
-
-    def _check_scheduler(self) -> None:
-        try:
-            answer = self._client.run_on_scheduler(*_ASK_FOR_BUILD)
-        except (ImportError, AttributeError) as error:
-            answer = error
-        if fault := _fault(answer):
-            raise BadValueError(f"the Dask scheduler {fault}: {_REMEDY}")
 
     def _survey(self) -> int:
         """Check the workers that have joined, and count the threads of all that are fit."""
@@ -127,6 +124,7 @@ class Cluster:
         return future
 
     def result(self, future: Future[Any], batch: Batch) -> Finished | None:
+        """None if the batch failed through no fault of its own, and is worth sending again."""
         from distributed import KilledWorker
 
         if future.cancelled() or isinstance(future.exception(), KilledWorker | StoppedError):

@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from pygames._files import check_version
@@ -23,15 +22,6 @@ T = TypeVar("T")
 
 BUSY_SECONDS = 600.0
 QUIET_SECONDS = 2.0
-MAX_PATH_BYTES = 512 - len("-journal")  # SQLite's limit
-MAX_NAME_BYTES = 255 - len("-journal")
-
-_NO_LOCKS = (
-    sqlite3.SQLITE_IOERR_LOCK,
-    sqlite3.SQLITE_IOERR_RDLOCK,
-    sqlite3.SQLITE_IOERR_SHMLOCK,
-    sqlite3.SQLITE_IOERR_SHMMAP,
-)
 
 
 def beside(path: Path, suffix: str) -> Path:
@@ -47,36 +37,6 @@ def ends_within_a_page(path: Path, page_size: int) -> bool:
     return size % page_size != 0
 
 
-def _no_locks(path: Path) -> OSError:
-    return OSError(
-        f"{path} is on a file system without the locks or shared memory that SQLite needs: "
-        "use a local disk"
-    )
-
-
-def _refuses_every_lock(path: Path) -> bool:
-    """SQLite takes "no locks available" for "locked", so try a file that nobody else can hold."""
-    try:
-        with (
-            TemporaryDirectory(dir=beside(path, "").parent) as folder,
-            closing(sqlite3.connect(Path(folder, "probe"), timeout=0)) as database,
-        ):
-            database.execute("BEGIN IMMEDIATE")
-    except (OSError, sqlite3.Error) as error:
-        return getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
-    return False
-
-
-def _check_length(path: Path) -> None:
-    whole = beside(path, "")
-    for part, text, most in (("path", whole, MAX_PATH_BYTES), ("name", whole.name, MAX_NAME_BYTES)):
-        if (length := len(os.fsencode(text))) > most:
-            raise BadValueError(
-                f"the results file's {part} has {length:,} bytes, past SQLite's limit of {most}: "
-                f"{str(path)[:60]}..."
-            )
-
-
 def attempt(path: Path, action: Callable[[], T], patience: float = BUSY_SECONDS) -> T:
     """Do something with SQLite, whose own wait for a lock is silent and deaf to Ctrl-C."""
     started, has_warned = time.monotonic(), False
@@ -84,23 +44,19 @@ def attempt(path: Path, action: Callable[[], T], patience: float = BUSY_SECONDS)
         try:
             return action()
         except sqlite3.DatabaseError as error:
-            extended = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
-            code, waited = extended & 0xFF, time.monotonic() - started
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+            waited = time.monotonic() - started
             if code == sqlite3.SQLITE_INTERRUPT:
                 raise KeyboardInterrupt from None
             if tables.is_damage(error):
                 raise BadValueError(
                     f"{path} is damaged past mending: {tables.in_words(error)}"
                 ) from None
-            if extended in _NO_LOCKS:
-                raise _no_locks(path) from None
             if code != sqlite3.SQLITE_BUSY or waited >= patience:
                 raise OSError(f"{path}: {error}; the runs already stored are kept") from None
         if waited >= QUIET_SECONDS and not has_warned:
-            if _refuses_every_lock(path):
-                raise _no_locks(path)
             has_warned = True
-            warn(f"waiting for another program, such as an SQLite browser, to unlock {path}")
+            warn(f"waiting for {path}: another program has locked it, or its disk has no locks")
 
 
 def _connect(path: Path, options: str) -> sqlite3.Connection:
@@ -112,12 +68,7 @@ def _connect(path: Path, options: str) -> sqlite3.Connection:
 
 def checked_version(path: Path) -> int:
     """Refuse another program's file, opened as immutable so that SQLite cannot alter it."""
-    _check_length(path)
-    size = path.stat().st_size
-    if path.is_dir() or not os.access(path, os.R_OK):
-        code = errno.EISDIR if path.is_dir() else errno.EACCES
-        raise OSError(code, os.strerror(code), str(path))
-    application = version = 0
+    size, application, version = path.stat().st_size, 0, 0
     if path.is_file():
         if not size:
             return 0
@@ -154,7 +105,6 @@ def claimed(path: Path) -> Iterator[None]:
     """Create the file if need be, and keep other sweeps out of it."""
     from filelock import FileLock, Timeout
 
-    _check_length(path)
     if path.exists():
         checked_version(path)
     elif str(path) == ":memory:":
@@ -171,7 +121,7 @@ def claimed(path: Path) -> Iterator[None]:
     except (NotImplementedError, OSError) as error:
         if getattr(error, "errno", errno.ENOSYS) in (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP):
             lock_path.unlink(missing_ok=True)
-            raise _no_locks(path) from None
+            raise OSError(f"{path} is on a disk without locks: use a local disk") from None
         raise
     with lock:
         try:

@@ -1,38 +1,17 @@
 """From a grid, as a dict or a TOML file, to the checked cells and seeds of a sweep."""
 
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from pygames._checks import PathLike, Progress, file_path, items, one_of, whole
+from pygames._checks import PathLike, Progress, file_path, one_of
 from pygames._files import read_text
 from pygames.errors import BadValueError, InputError
-from pygames.pig._sweeps.axes import Grids, checked_plans, is_list
+from pygames.pig._sweeps.axes import Grids, checked_runs
 from pygames.pig._sweeps.cell import FIELDS
-from pygames.pig._sweeps.plan import Plan
 from pygames.pig._sweeps.results import SweepResults, load_sweep
 from pygames.pig._sweeps.runner import complete
-
-MAX_LISTED_SEEDS = 10**7
-MAX_RUNS = 10**8
-MAX_SEED = 2**63 - 1
-
-
-def _checked(
-    grid: Grids, seeds: int | Iterable[int], folder: Path
-) -> tuple[list[Plan], Sequence[int]]:
-    """The cells, and the seeds in ascending order. Repeats count once."""
-    numbers: Sequence[int]
-    if is_list(seeds):
-        listed = items("seeds", seeds, MAX_LISTED_SEEDS)
-        numbers = sorted({whole("each of seeds", seed, 0, MAX_SEED) for seed in listed})
-    else:
-        numbers = range(whole("seeds", seeds, 1, MAX_RUNS))
-    plans = checked_plans(grid, folder)
-    if (runs := len(plans) * len(numbers)) > MAX_RUNS:
-        raise BadValueError(f"the sweep has {runs:,} runs, past the limit of {MAX_RUNS:,}")
-    return plans, numbers
 
 
 class SweepGrid:
@@ -64,7 +43,7 @@ class SweepGrid:
     """
 
     def __init__(self, grid: Grids, seeds: int | Iterable[int]) -> None:
-        self._plans, self._seeds = _checked(grid, seeds, Path())
+        self._plans, self._seeds = checked_runs(grid, seeds, Path())
 
     def __len__(self) -> int:
         return len(self._plans) * len(self._seeds)
@@ -108,22 +87,16 @@ class SweepGrid:
         try:
             document = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
-            last_line = f"line {len(text.rstrip().splitlines())}, the end"
-            reason = str(error).replace("end of document", last_line)
-            raise BadValueError(f"{path} is not valid TOML: {reason}") from None
+            raise BadValueError(f"{path} is not valid TOML: {error}") from None
         try:
             for key in document:
                 if key in FIELDS:
                     raise BadValueError(f"{key} belongs below the [grid] line")
                 one_of("a top-level key", key, ("seeds", "grid"))
-            grid = document.get("grid", {})
-            tables = grid if isinstance(grid, list) else [grid]
-            if "seeds" not in document or any(
-                isinstance(table, dict) and "seeds" in table for table in tables
-            ):
+            if "seeds" not in document:
                 raise BadValueError("a line such as seeds = 100 belongs above the [grid] line")
-            loaded = cls.__new__(cls)
-            loaded._plans, loaded._seeds = _checked(grid, document["seeds"], path.parent)
+            loaded, grid = cls.__new__(cls), document.get("grid", {})
+            loaded._plans, loaded._seeds = checked_runs(grid, document["seeds"], path.parent)
             return loaded
         except InputError as error:
             raise BadValueError(f"{path}: {error}") from None
@@ -160,7 +133,7 @@ class SweepGrid:
         ------
         ValueError
             If the file is no sweep's, is damaged past mending, needs a later pygames or is in use
-            by another sweep; if `path` is too long, or ":memory:"; if both `workers` and `client`
+            by another sweep; if `path` is ":memory:"; if both `workers` and `client`
             are given; if a setting fails as `evolve` describes; or if a cluster's scheduler, or
             every worker, lacks this pygames, or a worker has another version of your function.
         TypeError

@@ -1,20 +1,73 @@
 """A cell that is to be bred: with the user's own objects, which a file only describes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pygames._arrays import Floats
 from pygames._checks import shown
-from pygames.errors import BadValueError, InputError
+from pygames.errors import BadTypeError, BadValueError, InputError
+from pygames.pig._custom import Custom
 from pygames.pig._evolution import GA_VERSION
 from pygames.pig._fitness import fitness
-from pygames.pig._game import Game
+from pygames.pig._game import DEFAULT_FEATURES, Game
 from pygames.pig._objectives import check_size
+from pygames.pig._policies import HoldAt, KeepPaceEndRace, Perceptron, Policy, RollTimes
 from pygames.pig._settings import Settings, settled
-from pygames.pig._sweeps.cell import GAME_FIELDS, Cell, values_of
-from pygames.pig._sweeps.described import Described
+from pygames.pig._solved import SolvedPolicy
+from pygames.pig._sweeps.cell import FUNCTION, GAME_FIELDS, WEIGHT, Cell, Run, printable, values_of
+from pygames.pig._sweeps.fingerprint import fingerprint
+from pygames.pig._sweeps.ranking import TIE
+from pygames.pig._told import fitness_by
+
+LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class Described:
+    """A function objective or an opponent, and the text that stands for it in a results file."""
+
+    text: str
+    thing: Any = field(compare=False)
+    digest: str | None = field(default=None, compare=False)  # none where the text says it all
+    file_name: str | None = field(default=None, compare=False)
+
+    @classmethod
+    def of(cls, thing: Any, file_name: str | None = None) -> "Described":
+        if not file_name and (words := _in_command_words(thing)):
+            return cls(words, thing)
+        name = f"file {printable(file_name, LONGEST_NAME)}" if file_name else _name(thing)
+        try:
+            digest = fingerprint(thing)
+        except BadTypeError as error:
+            raise BadTypeError(f"a sweep cannot tell {name} from others, since {error}") from None
+        return cls(f"{name} #{digest}", thing, digest, file_name)
+
+
+def _in_command_words(thing: object) -> str | None:
+    if type(thing) is HoldAt:
+        return f"hold:{thing.total}"
+    if type(thing) is RollTimes:
+        return f"roll:{thing.count}"
+    if type(thing) is KeepPaceEndRace:
+        return "keep-pace" + f" to {thing.end_race}" * (thing != KeepPaceEndRace())
+    if type(thing) is Perceptron and (thing.features, thing.weights.ndim) == (DEFAULT_FEATURES, 1):
+        numbers = (repr(weight + 0.0).removesuffix(".0") for weight in thing.weights.tolist())
+        return f"weights:{','.join(numbers)}"
+    return None
+
+
+def _name(thing: object) -> str:
+    if isinstance(thing, SolvedPolicy):
+        return thing.aim
+    if isinstance(thing, Custom):
+        return f"custom {_name(thing.function).removeprefix(FUNCTION)}"
+    if isinstance(thing, Policy):
+        return "perceptron" if isinstance(thing, Perceptron) else "policy"
+    return FUNCTION + printable(getattr(thing, "__name__", type(thing).__name__), LONGEST_NAME)
 
 
 class Plan(NamedTuple):
@@ -34,11 +87,6 @@ class Plan(NamedTuple):
         values = values_of(settings, game) | {name: one.text for name, one in own.items()}
         return cls(Cell.of(values | {"ga_version": GA_VERSION}), settings, game, own, tuple(point))
 
-    def described(self, anew: Mapping[Described, Described]) -> "Plan":
-        own = {name: anew[one] for name, one in self.own.items()}
-        texts = {name: one.text for name, one in own.items()}
-        return self._replace(cell=Cell.of(self.cell.values | texts), own=own) if own else self
-
     def refusal(self, error: InputError) -> BadValueError:
         named = ", ".join(f"{name} {shown(self.cell.values[name])}" for name in self.given)
         return BadValueError(f"the setting with {named or 'every default'} cannot run: {error}")
@@ -48,11 +96,30 @@ class Plan(NamedTuple):
         if not self.cell.function:
             genome = np.ones((1, 1, len(self.settings.features) + 1))
             try:
-                built_in_fitness(self.cell, genome, self.settings.opponent)
+                _fitness(self.cell, genome, self.settings.opponent)
             except InputError as error:
                 raise self.refusal(error) from error
 
 
-def built_in_fitness(cell: Cell, genomes: Floats, opponent: Any) -> Floats:
+def _fitness(cell: Cell, genomes: Floats, own: Any) -> Floats:
+    """`own` is the cell's function, or else its opponent."""
+    if cell.function:  # which may count on a whole population
+        filled = np.resize(genomes, (cell.values["population"], *genomes.shape[1:]))
+        return fitness_by(own, filled, 0)[: len(genomes)]
     names = {name: cell.values[name] for name in ("features", "objective")}
-    return fitness(genomes, cell.game, opponent=opponent, threads=1, **names)
+    return fitness(genomes, cell.game, opponent=own, threads=1, **names)
+
+
+def reproduces(own: Described, cell: Cell, runs: Iterable[Run]) -> bool:
+    """Whether this objective or opponent gives each run's best genome its stored fitness."""
+    population, units, rest = cell.values["population"], cell.values["units"], iter(runs)
+    while some := list(islice(rest, population)):
+        genomes = np.array([np.frombuffer(run.weights, WEIGHT).reshape(units, -1) for run in some])
+        try:
+            today = _fitness(cell, genomes, own.thing)
+        except InputError:
+            return False
+        stored = [run.fitness for run in some]
+        if not np.allclose(today, stored, rtol=TIE, atol=0 if cell.function else TIE):
+            return False
+    return True

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -10,24 +11,14 @@ from numpy.typing import NDArray
 from pygames._arrays import Floats, Ints, frozen
 from pygames._checks import PathLike, file_path, whole
 from pygames._tables import ShownAsTable, Table
-from pygames.pig._sweeps import store
-from pygames.pig._sweeps.cell import FIELDS, Cell
+from pygames.pig._sweeps import file
+from pygames.pig._sweeps.cell import CURVE, FIELDS, WEIGHT, Cell, Run
 from pygames.pig._sweeps.notices import warn
 from pygames.pig._sweeps.ranking import Standing, standings, with_rounding
-from pygames.pig._sweeps.runs import CURVE, WEIGHT, Run
+from pygames.pig._sweeps.store import Store
 from pygames.pig._sweeps.tables import Contents
 
-_RUN = np.dtype(
-    [
-        ("seed", np.int64),
-        ("fitness", np.float64),
-        ("weights", object),
-        ("evaluations", np.int64),
-        ("cache_hits", np.int64),
-        ("seconds", np.float64),
-        ("curve", object),
-    ]
-)
+_RUN = np.dtype({"names": Run._fields[:-1], "formats": ("i8", "f8", "O", "i8", "i8", "f8", "O")})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -162,7 +153,7 @@ class SweepResults(ShownAsTable):
 
     def _as_table(self) -> Table:
         ranking = self.ranking()
-        varied = [name for name in FIELDS if len(set(ranking[name].tolist())) > 1]
+        varied = [name for name in (*FIELDS, "ga_version") if len(set(ranking[name].tolist())) > 1]
         names = [*varied, "runs", "mean", "margin", "p_value"]
         rows = zip(*(ranking[name].tolist() for name in names), strict=True)
         caption = f"{len(self):,} runs{' from a damaged file' * bool(self.damage)}, best first"
@@ -239,8 +230,9 @@ def load_sweep(path: PathLike) -> SweepResults:
     >>> len(load_sweep("stored.db"))
     3
     """
-    with store.opened(file_path("path", path)) as file:
-        by_cell, damage = file.read(_read)
+    path = file_path("path", path)
+    with file.connected(path) as database:
+        by_cell, damage = Store(path, database).read(_read)
     if damage:
         warn(f"{damage}, and only its sound ones are used. Run the sweep again to mend it")
 
@@ -254,10 +246,6 @@ def load_sweep(path: PathLike) -> SweepResults:
     columns = {name: frozen(column) for name, column in (of_cells | of_runs).items()}
     needed = (_evaluations_to_best(cell, runs) for cell, runs in by_cell.items())
     columns["evaluations_to_best"] = frozen(np.concatenate([np.empty(0, np.int64), *needed]))
-    ends = np.cumsum(counts, dtype=np.int64).tolist()
-    cells = {
-        cell: slice(end - count, end)
-        for cell, count, end in zip(by_cell, counts, ends, strict=True)
-    }
+    cells = dict(zip(by_cell, starmap(slice, pairwise([0, *accumulate(counts)])), strict=True))
     ga_version = max((cell.values["ga_version"] for cell in by_cell), default=None)
     return SweepResults(columns, ga_version, cells, curves, damage)

@@ -2,11 +2,12 @@
 
 import math
 import time
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, suppress
-from itertools import islice
+from dataclasses import replace
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,12 @@ from pygames._checks import Progress, progress
 from pygames._threads import thread_count, within_quota
 from pygames.errors import BadValueError
 from pygames.pig._evolution import estimated_seconds
+from pygames.pig._sweeps.cell import Cell, Finished
 from pygames.pig._sweeps.cluster import Cluster
-from pygames.pig._sweeps.plan import Plan
-from pygames.pig._sweeps.rescoring import told_apart
-from pygames.pig._sweeps.runs import Finished
+from pygames.pig._sweeps.notices import warn
+from pygames.pig._sweeps.plan import Described, Plan, reproduces
 from pygames.pig._sweeps.store import Store, opened_alone
-from pygames.pig._sweeps.workers import Batch, Threads, Workers
+from pygames.pig._sweeps.workers import Batch, Threads
 
 COMMIT_SECONDS = 1.0
 POLL_SECONDS = 0.25
@@ -41,51 +42,76 @@ def complete(
     report = progress(on_progress)
     for plan in {(plan.cell.contest, plan.settings.features): plan for plan in plans}.values():
         plan.try_out()
-    pool: Workers = (
-        Threads(within_quota(thread_count(workers, "workers")))
-        if client is None
-        else Cluster(client)
-    )
+    threads = within_quota(thread_count(workers, "workers"))
+    pool = Threads(threads) if client is None else Cluster(client)
     with closing(pool), opened_alone(path) as store:
-        plans = [plan._replace(cell=store.own(plan.cell)) for plan in told_apart(plans, store)]
+        plans = list(_told_apart(plans, store))
         missing = [(plan, sum(1 for _ in store.missing(plan.cell, seeds))) for plan in plans]
-        added, total = sum(count for _, count in missing), len(plans) * len(seeds)
-        if not added:
-            report(total, total)
-            return 0
-        seconds = sum(
-            count * estimated_seconds(plan.settings, plan.game) for plan, count in missing
-        )
-        jobs = (
-            (plan, seed)
-            for plan, count in missing
-            if count
-            for seed in store.missing(plan.cell, seeds)
-        )
-        # A short sweep gets small batches, so that the workers finish together.
-        batches = _batches(jobs, min(pool.batch_seconds, seconds / max(1, pool.count()) / 20))
-        _collect(_results(pool, batches), store, total - added, total, report)
+        added, total = sum(runs for _, runs in missing), len(plans) * len(seeds)
+        report(total - added, total)
+        if added:
+            work = [(plan, runs) for plan, runs in missing if runs]
+            results = _results(pool, _batches(work, seeds, store, pool))
+            _collect(results, store, total - added, total, report)
     return added
 
 
-def _batches(jobs: Iterable[tuple[Plan, int]], seconds: float) -> Iterator[Batch]:
+def _told_apart(plans: Sequence[Plan], store: Store) -> Iterator[Plan]:
+    """Describe users' objects as they are now, by texts under which no other's runs are stored.
+
+    No digest sees all that a function depends on, so its stored runs are also scored again.
+    """
+    stored: dict[str, list[Cell]] = defaultdict(list)
+    for cell in store.cells:
+        stored[cell.values["opponent"] or cell.values["objective"]].append(cell)
+
+    def vouched_for(own: Described) -> Described:
+        texts = (own.text + f" ({number})" * (number > 1) for number in count(1))
+        text = next(
+            text
+            for text in texts
+            if all(reproduces(own, cell, store.runs(cell)) for cell in stored[text])
+        )
+        if text != own.text:
+            warn(
+                f"{own.text} no longer gives the fitness that its stored runs have. They are kept, "
+                f"and its runs of today are those of {text}"
+            )
+        return replace(own, text=text)
+
+    # All digests come first, since scoring calls functions, which may change their globals.
+    every = dict.fromkeys(own for plan in plans for own in plan.own.values())
+    now = {own: Described.of(own.thing, own.file_name) for own in every}
+    anew = {old: vouched_for(own) if own.digest else own for old, own in now.items()}
+    for plan in plans:
+        own = {name: anew[one] for name, one in plan.own.items()}
+        texts = {name: one.text for name, one in own.items()}
+        cell = Cell.of(plan.cell.values | texts) if own else plan.cell
+        # An equal cell in the file keeps its text, which may lack newer fields.
+        yield plan._replace(cell=store.cells[cell].cell if cell in store.cells else cell, own=own)
+
+
+def _batches(
+    work: list[tuple[Plan, int]], seeds: Sequence[int], store: Store, pool: Threads | Cluster
+) -> Iterator[Batch]:
+    """A short sweep gets small batches, so that the workers finish together."""
+    costs = [(plan, runs, estimated_seconds(plan.settings, plan.game)) for plan, runs in work]
+    seconds = sum(runs * cost for _, runs, cost in costs) / max(1, pool.count())
     batch: Batch = []
-    filled, last_plan, cost = 0.0, None, 0.0
-    for plan, seed in jobs:
-        if plan is not last_plan:
-            # A user's function may take any time, so each of its runs ends a batch.
-            cost = math.inf if plan.cell.function else estimated_seconds(plan.settings, plan.game)
-            last_plan = plan
-        batch.append((plan, seed))
-        filled += cost
-        if filled >= seconds:
-            yield batch
-            batch, filled = [], 0.0
+    filled, full = 0.0, min(pool.batch_seconds, seconds / 20)
+    for plan, _, estimate in costs:
+        cost = math.inf if plan.cell.function else estimate  # a function may take any time
+        for seed in store.missing(plan.cell, seeds):
+            batch.append((plan, seed))
+            filled += cost
+            if filled >= full:
+                yield batch
+                batch, filled = [], 0.0
     if batch:
         yield batch
 
 
-def _results(pool: Workers, batches: Iterator[Batch]) -> Iterator[Finished]:
+def _results(pool: Threads | Cluster, batches: Iterator[Batch]) -> Iterator[Finished]:
     """Each batch's runs as it ends, and an empty list now and then while none does."""
     flying: dict[Future[Any], tuple[Batch, int]] = {}
     unsent: deque[tuple[Batch, int]] = deque()
@@ -125,7 +151,6 @@ def _collect(
     unsaved: Finished = []
     saved_at = time.monotonic()
     try:
-        on_progress(done, total)
         for runs in results:
             unsaved += runs
             if unsaved and time.monotonic() - saved_at >= COMMIT_SECONDS:

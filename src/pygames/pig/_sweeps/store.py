@@ -11,10 +11,9 @@ from typing import Any, TypeVar
 from pygames._files import check_version
 from pygames.files import replacing
 from pygames.pig._sweeps import file, tables
-from pygames.pig._sweeps.cell import Cell
+from pygames.pig._sweeps.cell import Cell, Finished, Run
 from pygames.pig._sweeps.file import BUSY_SECONDS
 from pygames.pig._sweeps.notices import warn
-from pygames.pig._sweeps.runs import Finished, Run
 
 T = TypeVar("T")
 
@@ -91,10 +90,6 @@ class Store:
             file.attempt(self._path, lambda: sound.backup(self._database, progress=_if_busy))
         return aside
 
-    def own(self, cell: Cell) -> Cell:
-        """The equal cell in the file, if there is one: its text may lack newer fields."""
-        return self.cells[cell].cell if cell in self.cells else cell
-
     def runs(self, cell: Cell) -> Iterator[Run]:
         """A few thousand at a time, so that no lock is held while they are used."""
 
@@ -152,15 +147,10 @@ def _if_busy(status: int, remaining: int, total: int) -> None:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Store]:
-    with file.connected(path) as database:
-        yield Store(path, database)
-
-
-@contextmanager
 def opened_alone(path: Path) -> Iterator[Store]:
     """For a sweep: the file is there and sound, and other sweeps are kept out."""
-    with file.claimed(path), opened(path) as store:
+    with file.claimed(path), file.connected(path) as database:
+        store = Store(path, database)
         store.prepare()
         yield store
         store.empty_log()

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
+from sqlite3 import SQLITE_CORRUPT, SQLITE_ERROR, SQLITE_NOTADB, SQLITE_TOOBIG
 from typing import Any, NamedTuple
 
-from pygames.pig._sweeps.cell import Cell
-from pygames.pig._sweeps.runs import Finished, Run
+from pygames.pig._sweeps.cell import Cell, Finished, Run, printable
 
 APPLICATION_ID = int.from_bytes(b"PIGS")
 FORMAT_VERSION = 3
@@ -51,14 +51,12 @@ class Row(NamedTuple):
 
 
 def is_damage(error: sqlite3.Error) -> bool:
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
-    names = "CORRUPT", "NOTADB", "ERROR", "TOOBIG"
-    return any(code == getattr(sqlite3, f"SQLITE_{name}") for name in names)
+    code = getattr(error, "sqlite_errorcode", SQLITE_ERROR) & 0xFF
+    return code in (SQLITE_CORRUPT, SQLITE_NOTADB, SQLITE_ERROR, SQLITE_TOOBIG)
 
 
 def in_words(fault: object) -> str:
-    words = " ".join(f"{fault!s:.160}".split())
-    return "".join(letter if letter.isprintable() else "?" for letter in words)
+    return printable(" ".join(str(fault).split()), 160)
 
 
 @contextmanager

@@ -5,7 +5,6 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, Protocol
 
 import numpy as np
 
@@ -15,8 +14,8 @@ from pygames._threads import checkpoint, stopped_by
 from pygames.errors import InputError
 from pygames.pig._cache import FitnessCache
 from pygames.pig._evolution import CACHE_BYTES, breed
+from pygames.pig._sweeps.cell import CURVE, WEIGHT, Finished, Run
 from pygames.pig._sweeps.plan import Plan
-from pygames.pig._sweeps.runs import CURVE, WEIGHT, Finished, Run
 
 Batch = list[tuple[Plan, int]]  # each run's plan and seed
 
@@ -47,19 +46,6 @@ def _run(plan: Plan, seed: int, cache: FitnessCache) -> Run:
     weights = run.best.weights.astype(WEIGHT).tobytes()
     counts = run.evaluations, run.cache_hits
     return Run(seed, run.fitness, weights, *counts, seconds, curve.tobytes(), __version__)
-
-
-class Workers(Protocol):
-    batch_seconds: float
-
-    def count(self) -> int:
-        """The threads that can take a batch now; there may be none."""
-
-    def submit(self, batch: Batch) -> Future[Any]: ...
-    def result(self, future: Future[Any], batch: Batch) -> Finished | None:
-        """None if the batch failed through no fault of its own, and is worth sending again."""
-
-    def close(self) -> None: ...
 
 
 class Threads:
