@@ -10,6 +10,8 @@ from pygames import sicherman
 from pygames.cli._options import Json, Plot, whole_numbers, writable
 from pygames.cli._terminal import counted, print_json, progress_bar
 from pygames.cli.dice._arguments import typed_die
+from pygames.cli.dice._showing import faces_in_words
+from pygames.dice import Die
 from pygames.errors import BadValueError
 from pygames.files import replacing
 
@@ -107,6 +109,8 @@ def relabel(
 
         with drawing(plot):
             plots.relabellings(solutions, reference=reference)
+    if like and not json:
+        print("Given:", "  +  ".join(faces_in_words(Die(die)) for die in reference), end="\n\n")
     if json:
         print_json(
             count=len(solutions),

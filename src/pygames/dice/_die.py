@@ -57,30 +57,30 @@ def checked_face(name: str, face: Any, what: str = "face") -> Face:
 def _checked_frequency(name: str, frequency: Any) -> int | Fraction:
     if isinstance(frequency, float | np.floating):  # 0.1 and 0.9 are meant as 1 to 9
         frequency = Decimal(str(frequency))
-    exact = checked_face(name, frequency, "frequency")
+    exact = checked_face(name, frequency, "weight")
     if exact < 0:
-        raise BadValueError(f"each frequency of {name} must be at least 0, not {shown(exact)}")
+        raise BadValueError(f"each weight of {name} must be at least 0, not {shown(exact)}")
     return exact if isinstance(exact, int) else Fraction(exact)
 
 
-def _weighted(name: str, faces: list[Any], frequencies: list[Any]) -> Ways:
+def _weighted(name: str, faces: list[Any], source: str, frequencies: list[Any]) -> Ways:
     if len(faces) != len(frequencies):
         raise BadValueError(
             f"frequencies must have one entry a face: {len(faces):,}, not {len(frequencies):,}"
         )
-    exact, scale = [_checked_frequency(name, frequency) for frequency in frequencies], 1
+    exact, scale = [_checked_frequency(source, frequency) for frequency in frequencies], 1
     for denominator in {frequency.denominator for frequency in exact}:
         scale = math.lcm(scale, denominator)
         if math.log10(scale) * len(faces) > MAX_FREQUENCY_DIGITS:
             raise BadValueError(
-                f"as whole numbers, the frequencies of {name} are past the limit of "
+                f"as whole numbers, the weights of {source} are past the limit of "
                 f"{MAX_FREQUENCY_DIGITS:,} digits in all"
             )
     ways: Counter[Face] = Counter()
     for face, frequency in zip(faces, exact, strict=True):
         ways[checked_face(name, face)] += frequency.numerator * (scale // frequency.denominator)
     if not any(exact):
-        raise BadValueError(f"at least one frequency of {name} must be above 0")
+        raise BadValueError(f"at least one weight of {source} must be above 0")
     return {face: ways[face] for face in sorted(ways) if ways[face]}
 
 
@@ -97,7 +97,7 @@ def ways_of(name: str, die: DieLike) -> Ways:
         faces = [
             +face if type(face) is bool else face for face in items(name, die.keys(), MAX_SIDES)
         ]
-        return _weighted(name, faces, list(die.values()))
+        return _weighted(name, faces, name, list(die.values()))
     return dict(Counter(sorted(checked_face(name, face) for face in items(name, die, MAX_SIDES))))
 
 
@@ -175,6 +175,7 @@ class Die(ShownAsTable):
     """
 
     _ways: Ways
+    _sides: int
     name: str | None
 
     def __init__(
@@ -186,23 +187,28 @@ class Die(ShownAsTable):
             ways = ways_of("faces", faces)
         else:
             listed = items("faces", faces, MAX_SIDES)
-            ways = _weighted("faces", listed, items("frequencies", frequencies, MAX_SIDES))
-        vars(self).update(_ways=ways, name=name)
+            weights = items("frequencies", frequencies, MAX_SIDES)
+            ways = _weighted("faces", listed, "frequencies", weights)
+        vars(self).update(_ways=ways, _sides=sum(ways.values()), name=name)
 
     @property
     def counts(self) -> dict[Face, int]:
         """The ways in which each distinct face can fall, in ascending order of face."""
         return dict(self._ways)
 
-    @cached_property
+    @property
     def sides(self) -> int:
         """The ways in which the die can fall, all equally likely: the sum of `counts`."""
-        return sum(self._ways.values())
+        return self._sides
 
-    @cached_property
+    @property
     def faces(self) -> tuple[Face, ...]:
         """Every side in ascending order, whole values as ints; a ValueError past a million."""
-        return every_side("a die to be listed side by side", self._ways)
+        return self._faces
+
+    @cached_property
+    def _faces(self) -> tuple[Face, ...]:
+        return every_side("a die whose sides must be listed", self._ways)
 
     @property
     def chances(self) -> dict[Face, Fraction]:

@@ -23,6 +23,7 @@ MAX_ODDS_THROWS = 10**9
 THROWS_A_SLICE = (10**6, 10**8)  # least and most
 FEW_SIDES = 100
 WORD_BITS = 64
+LEAST_CHANCE = 1e-280  # SciPy's binomial overflows on a chance near the smallest float
 
 
 @dataclass(frozen=True, eq=False)
@@ -274,8 +275,10 @@ def odds_of(
         return Odds(*one_throw, 0.0, 1.0, 0.0)
     from scipy.stats import binom
 
-    decisive = float(win + loss)
-    wins, losses = float(win / (win + loss)), float(loss / (win + loss))
+    decisive, wins, losses = (
+        float(chance) if chance > LEAST_CHANCE else 0.0
+        for chance in (win + loss, win / (win + loss), loss / (win + loss))
+    )
     # Further from the mean than this, a count's chance is below the smallest float.
     reach = 40 * math.sqrt(throws * decisive * (1 - decisive)) + 600
     counts = np.arange(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import cycle
-from typing import Any
+from typing import cast
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -90,8 +90,7 @@ def relabellings(solutions: Sequence[DiceSet], *, reference: DiceSet | None = No
         raise BadValueError("solutions is empty, so there is nothing to draw without a reference")
     sum_chances(solutions[0] if reference is None else reference)  # which checks that it is dice
     if reference is not None:
-        listed: Any = tuple(Die(die).faces for die in reference)
-        reference = listed
+        reference = cast(DiceSet, tuple(Die(die).faces for die in reference))
     reference = reference or next(filter(_is_standard, solutions), None)
     seen, shown = {_shape(reference)} if reference else set(), dict[str, DiceSet]()
     by_shift = sorted(enumerate(solutions, 1), key=lambda item: sum(die[0] ** 2 for die in item[1]))

@@ -1,6 +1,8 @@
 """`pygames dice analyse`."""
 
 from dataclasses import asdict
+from decimal import ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
 from typing import Annotated
 
 import typer
@@ -37,6 +39,10 @@ def _weakest_odds(analysis: dice.Analysis) -> dice.Odds:
     return analysis.odds(ours, theirs, THROWS)
 
 
+def _rounded_down(edge: Fraction) -> Decimal:
+    return Context(6, ROUND_FLOOR).divide(edge.numerator, edge.denominator)
+
+
 def _print_advice(analysis: dice.Analysis, names: list[str], odds: dice.Odds) -> None:
     strategy = analysis.strategy
     if not strategy["choose_first"]:
@@ -47,7 +53,8 @@ def _print_advice(analysis: dice.Analysis, names: list[str], odds: dice.Odds) ->
         print("The game is level: no strategy wins against good play.")
         print(f"Pick first, and take {names[strategy['first_dice']]}: nothing beats it.")
         return
-    edge = analysis.edge if analysis.edge.denominator < 10**12 else f"{float(analysis.edge):.6g}"
+    is_short = analysis.edge.denominator < 10**12
+    edge = analysis.edge if is_short else f"{_rounded_down(analysis.edge):g}"
     print(
         f"That is worth at least {edge} of a dollar a throw, or "
         f"{money(float(analysis.edge * THROWS))} in {THROWS:,} throws."

@@ -48,7 +48,6 @@ def faces_in_json(die: dice.Die) -> object:
     """Every side, or for a die with too many, the ways in which each face can fall."""
     if die.sides <= MOST_SIDES_IN_JSON:
         return die.faces
+    faces, counts = zip(*die.counts.items(), strict=True)
     is_too_long = die.sides >= 10**MOST_DIGITS_IN_JSON
-    return {
-        str(face): exactly(count) if is_too_long else count for face, count in die.counts.items()
-    }
+    return {"faces": faces, "counts": list(map(exactly, counts)) if is_too_long else counts}
