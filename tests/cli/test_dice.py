@@ -120,3 +120,22 @@ def test_fifty_copies_of_large_dice(run):
     out = run("dice", "analyse", "d100", "d99", "--copies", 50).out
     assert "take A: it beats all" in out
     assert "at least 0.06" in out
+
+
+def test_one_roll_is_shown_with_its_mean_spread_and_histogram(run):
+    out = run("dice", "throw", "8d6", "--plot", "roll.png").out
+    assert "Mean 28, standard deviation 4.83046." in out
+    shares = [float(line.split()[-1][:-1]) for line in out.splitlines() if line.endswith("%")]
+    assert (len(shares) <= 22, sum(shares)) == (True, pytest.approx(100, abs=0.1))
+    assert Path("roll.png").read_bytes().startswith(b"\x89PNG")
+    report = run("dice", "throw", "2d2", "--json").json
+    assert (report["means"], report["chances"]) == ([3], {"2": 0.25, "3": 0.5, "4": 0.25})
+
+
+def test_dice_of_too_many_sides_to_list(run):
+    result = run("dice", "analyse", "20d10>=8", "8d6", "--json")
+    Path("big.json").write_text(result.out)
+    read = [die.counts for die in dice.read("big.json")]
+    assert read == [dice.parse("20d10>=8").counts, dice.parse("8d6").counts]
+    out = run("dice", "simulate", "100d6", "d{300:50,400:25}").out
+    assert "A (100 101 102 ... 600 (501 faces, mean 350)) against B (300:66.7% 400:33.3%)" in out
