@@ -12,8 +12,6 @@ from hypothesis import strategies as st
 from pygames import chopsticks, dice, nim, pig
 from tests.support import DATA, FUZZ_EXAMPLES, ROOT, answers_or_refuses
 
-pytestmark = pytest.mark.filterwarnings("ignore::pygames.dice.ReadingWarning")
-
 PIECES = [
     *(bytes([mark]) for mark in b",;:=|.-/#\"'[]{}()d \t\n\r\x00\xff019"),
     *(word.encode() for word in ("..", "e999", "NaN", "null", "true", "[]", "{}", "Die", "Total")),
@@ -52,7 +50,10 @@ def read_sweep(path):
 @cache
 def parsers():
     return {
-        "die": (of_text(dice.parse), [b"Red: 1, 2.5, -1/3", b"2d{4:5,1..3}+1", b"[1-2-2]", b"dF"]),
+        "die": (
+            of_text(dice.parse),
+            [b"Red: 1, 2.5, -1/3", b"2d{4:5,1..3}+1", b"[1-2-2]", b"{dF,d4r1!}kh1", b"3d4ro<2>=3"],
+        ),
         "position": (of_text(chopsticks.solve().value), [b"1123", b"1,1/2,3", b"((1,1),(0,4))"]),
         "policy": (of_text(pig.parse_policy), [b"hold:20", b"weights:0,-1,19", b"keep-pace"]),
         "dice file": (
@@ -118,11 +119,12 @@ CELLS = [
 ]
 
 
-@pytest.mark.filterwarnings("ignore::pygames.dice.ReadingWarning")
 @settings(max_examples=5 * FUZZ_EXAMPLES)
 @given(st.randoms(use_true_random=True))
 def test_tables_of_any_shape(random):
     separator, lengths = random.choice(",;\t| "), random.choices(range(6), k=random.randint(1, 5))
     rows = (separator.join(random.choices(CELLS, k=length)) for length in lengths)
     Path("input").write_text("\n".join(rows))
-    answers_or_refuses(dice.read, "input", layout=random.choice([None, None, "rows", "columns"]))
+    answers_or_refuses(
+        dice.read, "input", layout=random.choice([None, "rows", "columns", "counts"])
+    )

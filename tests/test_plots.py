@@ -17,6 +17,7 @@ ONE_PANEL = {
     plots.turns: lambda: [[HOLD], GAME],
     plots.regret: lambda: [pig.regret(HOLD, GAME)],
     plots.who_beats_whom: lambda: [iter(dice.named_set("efron"))],
+    plots.distribution: lambda: [dice.parse("8d6")],
     plots.bankroll: lambda: [[1, 4], [2, 3], 50],
 }
 WHOLE_FIGURE = {
@@ -65,6 +66,34 @@ def test_the_policy_figure_shows_the_policys_decisions():
 def test_regret_is_drawn_with_the_score_across():
     regret = pig.regret(HOLD, GAME)
     assert np.array_equal(plots.regret(regret).collections[0].get_array(), regret.by_scores.T)
+
+
+@pytest.mark.parametrize(
+    ("chances", "bars"),
+    [
+        (dice.parse("2d2"), {2: 0.25, 3: 0.5, 4: 0.25}),
+        ({0.5: 3, -1.0: 1}, {-1: 0.25, 0.5: 0.75}),
+        (np.array([0, 0.2, 0.3]), {1: 0.2, 2: 0.3}),  # the rest never ends
+        ({7: 1}, {7: 1}),
+        ({0: 0.5, 1: 0.4999, 10**6: 0.0001}, {0: 0.5, 1: 0.4999}),
+    ],
+)
+def test_a_distribution_has_a_bar_for_each_value(chances, bars):
+    axes = plots.distribution(chances)
+    drawn = {round(bar.get_center()[0], 9): bar.get_height() for bar in axes.patches}
+    assert drawn == pytest.approx(bars)
+    assert ("out of view" in axes.get_xlabel()) == (10**6 in chances)
+
+
+def test_thousands_of_values_are_gathered_into_equal_bands():
+    heights = plots.distribution(dice.parse("d6000")).patches[0].get_data().values
+    assert heights == pytest.approx([1 / 120] * 120)
+
+
+@pytest.mark.parametrize("wrong", [[1, 2, 3], {1: -1}, {np.nan: 1}, {10**400: 1}, np.ones((2, 2))])
+def test_what_is_no_distribution_is_refused(wrong):
+    with pytest.raises(InputError, match="chances"):
+        plots.distribution(wrong)
 
 
 def test_names_stay_text():

@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pygames import dice
-from pygames.errors import InputError
 
 d = icepool.d
 GO_FIRST = [
@@ -36,23 +35,6 @@ GO_FIRST = [
 )
 def test_rolls_agree_with_icepool(text, die):
     assert Counter(dice.parse(text).faces) == dict(die.items())
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("10d6kh3", "limit of 1,000,000 sides"),
-        ("d1000+d1000+d2", "limit of 1,000,000 sides"),
-        ("2d20kh3", "keep from 1 to 2"),
-        ("4d6dl4", "keep from 1 to 4"),
-        ("600d1+600d1", "1,000, not 1200"),
-        ("d6 d6", "not a number"),
-        ("d6+", "not a number"),
-    ],
-)
-def test_bad_rolls(text, message):
-    with pytest.raises(InputError, match=message):
-        dice.parse(text)
 
 
 @given(st.lists(st.lists(st.integers(0, 7), min_size=1, max_size=4), min_size=1, max_size=4))

@@ -1,26 +1,33 @@
-"""One die, as people type it."""
+"""One die, as people type it. docs/dice-notation.md states the grammar."""
 
-import math
 import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import product
-from operator import itemgetter
 
 from pygames._checks import shown
 from pygames.dice._die import MAX_DIGITS, MAX_SIDES, Die, Face
+from pygames.dice._rolls import (
+    MAX_ROLLED_DICE,
+    Condition,
+    Pool,
+    RolledDie,
+    Runs,
+    check_limit,
+    counts_of,
+    roll_counts,
+)
 from pygames.errors import BadTypeError, BadValueError, InputError
 
+MAX_ROLL_TEXT = 200_000
 _NUMBER = re.compile(r"[+-]?(?:\d+/\d+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)", re.I)
 _RANGE = re.compile(r"([+-]?\d{1,30})\.\.([+-]?\d{1,30})")
 _DASHED = re.compile(r"[\d.]+(?: ?- ?[\d.]+)+")
-_DICE = (
-    r"(?P<count>\d{0,9}) ?d(?P<kind>\d{1,9}|%|f|\{[^{}]*\})"
-    r"(?: ?(?P<rule>k[hl]?|d[hl])(?P<number>\d{0,9}))?"
+_ROLL_START = re.compile(r"[-+{ \d]*+d[\d%f{]", re.I)
+# The colons of a code such as :smile: belong to the name. So does the sign of <= or >=.
+_NAMED = re.compile(
+    r"((?:(?<!\S):[a-z]\w*:|[<>]\s*+=|[^:={<>]++|[<>](?!\s*+=))*)(?:[:=]|(?<=\w:))(.*)", re.S | re.I
 )
-_TERM = re.compile(rf" ?(?P<sign>[+-]?) ?(?:{_DICE}|(?P<constant>\d{{1,30}}))", re.I)
-MAX_ROLLED_DICE = 1_000
-# The colons of a code such as :smile: belong to the name.
-_NAMED = re.compile(r"((?:(?<!\S):[a-z]\w*:|[^:={]++)*)(?:[:=]|(?<=\w:))(.*)", re.S | re.I)
 _BRACKETS = ("[]", "()", "{}")
 _DASHES = str.maketrans(dict.fromkeys("\u2212\u2013\u2014", "-"))
 _QUOTES = "\"'\u201c\u201d\u2018\u2019"
@@ -35,22 +42,6 @@ def number(text: str) -> Face | None:
         return int(text) if text.isdecimal() else Fraction(text)
     except ZeroDivisionError:
         return None
-
-
-def _check_sides(sides: int) -> None:
-    if sides > MAX_SIDES:
-        raise BadValueError(f"the die has more than the limit of {MAX_SIDES:,} sides")
-
-
-def _check_denominators(faces: list[Face]) -> None:
-    """Sums of these must stay short enough for Python to print."""
-    common, digits = 1, 2 * MAX_DIGITS
-    too_long = 10**digits
-    for denominator in {face.denominator for face in faces if isinstance(face, Fraction)}:
-        if (common := math.lcm(common, denominator)) >= too_long:
-            raise BadValueError(
-                f"its faces' common denominator is past the limit of {digits:,} digits"
-            )
 
 
 def _cells(text: str) -> list[str]:
@@ -71,93 +62,133 @@ def _cells(text: str) -> list[str]:
     return re.split(r" ?[,;] ?| ", text) if text else []
 
 
-def _listed_faces(text: str, *, repeats: bool = False) -> list[Face]:
-    faces: list[Face] = []
-    for place, cell in enumerate(_cells(text.strip()), 1):
+def _listed_faces(text: str, *, repeats: bool = False) -> Runs:
+    cells = _cells(text.strip())
+    check_limit(len(cells), MAX_SIDES, "faces")
+    runs = []
+    for place, cell in enumerate(cells, 1):
         value, colon, times = cell.partition(":") if repeats else (cell, "", "")
-        if colon and not (times.isdecimal() and len(times) < 10):
+        if colon and not (times.isdecimal() and len(times) <= 30):
             raise BadValueError(f"cell {place}: {shown(cell)} needs a count after its colon")
-        count = int(times) if colon else 1
+        faces: Sequence[Face]
         if span := _RANGE.fullmatch(value):
             first, last = sorted(map(int, span.groups()))
-            _check_sides(len(faces) + (last - first + 1) * max(count, 1))
-            faces += [*range(first, last + 1)] * count
+            check_limit(last - first + 1, MAX_SIDES, "faces")
+            faces = range(first, last + 1)
         elif (face := number(value.strip(_QUOTES))) is not None:
-            _check_sides(len(faces) + count)
-            faces += [face] * count
+            faces = (face,)
         else:
             raise BadValueError(
                 f"cell {place}: {shown(cell)} is not a number" if cell else f"cell {place} is empty"
             )
-    return faces
-
-
-def _one_die(kind: str) -> list[Face]:
-    if kind.isdecimal():
-        _check_sides(int(kind))
-        return list(range(1, int(kind) + 1))
-    if kind.startswith("{"):
-        return _listed_faces(kind[1:-1], repeats=True)
-    return list(range(1, 101) if kind == "%" else (-1, 0, 1))
-
-
-def _kept(term: re.Match[str], count: int) -> slice:
-    """Of a throw's dice in rising order."""
-    rule, named = (term["rule"] or "").lower(), int(term["number"] or 1)
-    kept = count if not rule else named if rule[0] == "k" else count - named
-    if not 1 <= kept <= count:
-        raise BadValueError(f"{shown(term[0].strip())} must keep from 1 to {count} of its dice")
-    return slice(kept) if rule in ("kl", "dh") else slice(count - kept, None)
-
-
-def _terms(text: str) -> list[re.Match[str]] | None:
-    """Those of a sum with dice in it; None for any other text."""
-    terms: list[re.Match[str]] = []
-    while (place := terms[-1].end() if terms else 0) < len(text):
-        if not (term := _TERM.match(text, place)) or (terms and not term["sign"]):
-            return None
-        terms.append(term)
-    return terms if any(term["kind"] for term in terms) else None
-
-
-def _rolled_faces(terms: list[re.Match[str]]) -> list[Face]:
-    """The whole roll's size is checked before any of it is listed."""
-    pools, sides, dice = [], 1, 0
-    for term in filter(itemgetter("kind"), terms):
-        one, count = _one_die(term["kind"]), int(term["count"] or 1)
-        if not count or (dice := dice + count) > MAX_ROLLED_DICE:
-            raise BadValueError(
-                f"the number of dice to add must be from 1 to 1,000, not {count and dice}"
-            )
-        _check_sides(sides := sides * len(one) ** count)
-        pools.append((one, count, _kept(term, count), -1 if term["sign"] == "-" else 1))
-    if not sides:
-        return []
-    if dice > 1:
-        _check_denominators([face for one, *_ in pools for face in one])
-    faces: list[Face] = [sum(int(t["sign"] + t["constant"]) for t in terms if t["constant"])]
-    for one, count, kept, sign in pools:
-        totals = [sign * sum(sorted(throw)[kept]) for throw in product(one, repeat=count)]
-        faces = [before + total for before in faces for total in totals]
-    return faces
-
-
-def parse_faces(text: str) -> list[Face]:
-    text = " ".join(text.translate(_DASHES).split()).strip(_QUOTES).rstrip(",; ")
-    if terms := _terms(text):
-        faces = _rolled_faces(terms)
-    else:
-        faces = _listed_faces(text[1:-1] if text[:1] + text[-1:] in _BRACKETS else text)
-    if not faces:
+        if sides := int(times or 1):
+            runs.append((faces, sides))
+    if not runs:
         raise BadValueError("the die has no faces")
-    return faces
+    return tuple(runs)
+
+
+class _RollReader:
+    """Reads a roll from left to right, with a method for each rule of the grammar."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.place = text, 0
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        if found := re.compile(pattern, re.I).match(self.text, self.place):
+            self.place = found.end()
+        return found
+
+    def need(self, pattern: str, what: str) -> re.Match[str]:
+        if found := self.take(pattern):
+            return found
+        done, rest = self.text[: self.place], self.text[self.place :].strip()
+        where = f"after {shown(done.strip())}" if done else "at the start"
+        raise BadValueError(f"{where}, expected {what}, not {shown(rest) if rest else 'the end'}")
+
+    def roll(self) -> tuple[list[Pool], int]:
+        pools: list[Pool] = []
+        constant, is_constant_first = 0, False
+        while self.place < len(self.text):
+            mark = self.need(" ?([+-]) ?" if self.place else "([+-]?) ?", "+, - or the end")
+            sign = -1 if mark[1] == "-" else 1
+            if added := self.take(r"\d{1,30}+(?! ?d|\d)"):
+                constant += sign * int(added[0])
+                is_constant_first |= not pools
+            else:
+                pools.append(self.pool(sign))
+                check_limit(len(pools), MAX_ROLLED_DICE, "dice")
+        counted = [pool.success is not None for pool in pools]
+        if any(counted) and (is_constant_first or not all(counted)):
+            raise BadValueError(
+                "a comparison counts the dice just before it that meet it, as in 6d10>=8: "
+                "it does not test a sum"
+            )
+        return pools, constant
+
+    def pool(self, sign: int) -> Pool:
+        dice: Counter[RolledDie] = Counter()
+        if self.take(r"\{ ?"):
+            while not dice or self.need(" ?([,}])", "a comma or }")[1] == ",":
+                self.need(" ?1?(?=d)", "a single die, as in {d6,d6,d8}")
+                dice[self.die()] += 1
+                check_limit(dice.total(), MAX_ROLLED_DICE, "dice")
+        else:
+            count = int(self.need(r"(\d{0,30}) ?(?=d)", "dice or a whole number")[1] or 1)
+            if not count:
+                raise BadValueError("the number of dice must be at least 1")
+            dice[self.die()] = count
+        kept, rule = dice.total(), "k"
+        if keep := self.take(r"( ?k[hl]?| ?d[hl]|d(?=\d))(\d{0,9})"):
+            rule, named = keep[1].strip().lower(), int(keep[2] or 1)
+            kept = named if rule[0] == "k" else kept - named
+            if not 1 <= kept <= dice.total():
+                raise BadValueError(
+                    f"{shown(keep[0].strip())} must keep from 1 to {dice.total()} of its dice"
+                )
+        success = self.condition() if self.take("(?= ?[<>])") else None
+        if success and any(die.explodes for die in dice):
+            raise BadValueError(
+                "a comparison after ! is ambiguous: it could say which faces explode, or count them"
+            )
+        return Pool(sign, dice, kept, rule not in ("kl", "dh"), success)
+
+    def die(self) -> RolledDie:
+        self.take("d")
+        kind = self.need(r"\d{1,30}|%|f|\{[^{}]*\}", "a number of sides, %, F or {faces}")[0]
+        if kind.isdecimal():
+            if not int(kind):
+                raise BadValueError("the die has no faces")
+            faces = f"1..{kind}"
+        else:
+            faces = {"%": "1..100", "f": "-1..1"}.get(kind.lower(), kind[1:-1])
+        runs = _listed_faces(faces, repeats=True)
+        reroll = self.take(" ?r(o?)")
+        condition = self.condition() if reroll else None
+        return RolledDie(runs, condition, bool(reroll and reroll[1]), bool(self.take("!")))
+
+    def condition(self) -> Condition:
+        comparison = self.take(" ?([<>]=?) ?")
+        compared = int(self.need(r"-?\d{1,30}", "a whole number")[0])
+        return Condition(comparison[1] if comparison else "", compared)
+
+
+def _counts(text: str) -> Mapping[Face, int]:
+    text = " ".join(text.translate(_DASHES).split()).strip(_QUOTES).rstrip(",; ")
+    if _ROLL_START.match(text):
+        check_limit(len(text), MAX_ROLL_TEXT, "characters in a roll")
+        return roll_counts(*_RollReader(text).roll())
+    return counts_of(_listed_faces(text[1:-1] if text[:1] + text[-1:] in _BRACKETS else text))
 
 
 def split_name(text: str) -> tuple[str | None, str]:
     """The name before a colon or an equals sign, if there is one, and the rest."""
-    if named := _NAMED.fullmatch(text):
-        return named[1].strip().strip(_QUOTES) or None, named[2]
-    return None, text
+    if not (named := _NAMED.fullmatch(text)):
+        return None, text
+    name, rest = named[1].strip().strip(_QUOTES), named[2]
+    if text[named.end(1) :][:1] == "=" and _ROLL_START.match(name) and number(rest) is not None:
+        return None, text  # 6d10=8 is no die of one face
+    return name or None, rest
 
 
 def parse(text: str) -> Die:
@@ -167,20 +198,21 @@ def parse(text: str) -> Die:
     ----------
     text : str
         A list of faces (``1,1,6``, ``1 1 6``, ``[0.5, 1/3]``, ``1-2-2-3``), a range (``1..6``)
-        or a roll (``d6``, ``2d6``, ``1d4-3``, ``dF``, ``d%``, or ``d{4:5,9}`` for five 4s and a
+        or a roll (``d6``, ``8d6``, ``1d4-3``, ``dF``, ``d%``, or ``d{4:5,9}`` for five 4s and a
         9), with an optional ``Name:`` in front. Rolls may be added and subtracted (``2d6+d4``),
-        and may keep or drop their highest or lowest dice (``2d20kh1``, ``4d6dl1``).
+        keep or drop dice (``2d20kh1``, ``4d6d1``, ``{d6,d8}kh1``), explode (``d6!``), reroll
+        (``d6r1``, ``d6r<=2``, or ``d6ro1`` for once) and count successes (``6d10>=8``).
 
     Returns
     -------
     Die
-        Decimals are read exactly, as fractions. A roll has a face for each way that it can
-        fall.
+        Decimals are read exactly, as fractions. A roll has a side for each way that it can
+        fall. A die explodes until the chance of going further is under 1e-15.
 
     Raises
     ------
     ValueError
-        If the text is not a die, is ambiguous (as ``1-6`` is), or makes over a million sides.
+        If the text is not a die, is ambiguous (as ``1-6`` is), or is past a limit of size.
     TypeError
         If `text` is not a str.
 
@@ -190,11 +222,13 @@ def parse(text: str) -> Die:
     Die(faces=(-2, -1, 0, 1), name='Red')
     >>> parse("2d2").faces
     (2, 3, 3, 4)
+    >>> parse("6d10>=8").mean
+    Fraction(9, 5)
     """
     if not isinstance(text, str):
         raise BadTypeError(f"text must be a str, not {shown(text)}")
     name, faces = split_name(text)
     try:
-        return Die(parse_faces(faces), name)
+        return Die(_counts(faces), name)
     except InputError as error:
         raise BadValueError(f"cannot read the text {shown(text)} as a die: {error}") from None

@@ -5,6 +5,7 @@ belongs to pyplot, so a notebook displays it, and so does ``matplotlib.pyplot.sh
 """
 
 from pygames.plots._dice import bankroll, who_beats_whom
+from pygames.plots._distribution import distribution
 from pygames.plots._figure import save_figure
 from pygames.plots._nim import q_table
 from pygames.plots._pig_policies import first_holds, policy
@@ -15,6 +16,7 @@ from pygames.plots._sweeps import sweep
 __all__ = [
     "bankroll",
     "convergence",
+    "distribution",
     "first_holds",
     "policy",
     "q_table",

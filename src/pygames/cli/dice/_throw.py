@@ -1,14 +1,27 @@
 """`pygames dice throw`."""
 
 from fractions import Fraction
+from pathlib import Path
 
 from pygames import dice
-from pygames.cli._options import Json
+from pygames.cli._options import Json, Plot
 from pygames.cli._terminal import print_json, print_note, print_table, progress_bar
-from pygames.cli.dice._arguments import File, Layout, Set, Sheet, Typed, chosen_dice, faces_text
+from pygames.cli.dice._arguments import (
+    File,
+    Layout,
+    Set,
+    Sheet,
+    Typed,
+    chosen_dice,
+    named,
+    typed_die,
+)
+from pygames.cli.dice._histogram import mean_and_spread, print_histogram, rounded
+from pygames.cli.dice._showing import exactly, faces_in_json, faces_in_words
 from pygames.errors import BadValueError
 
 MOST_ORDERS_SHOWN = 24
+MOST_DICE_DRAWN = 12
 
 
 def _cells(chance: Fraction) -> list[str]:
@@ -19,16 +32,54 @@ def _are_equal(chances: list[Fraction]) -> bool:
     return min(chances) == max(chances) > 0
 
 
+def _draw(dices: list[dice.Die], path: Path) -> None:
+    from pygames import plots
+    from pygames.cli._figures import drawing, panels
+
+    if len(dices) > MOST_DICE_DRAWN:
+        raise BadValueError(f"--plot draws at most {MOST_DICE_DRAWN} dice, not {len(dices):,}")
+    with drawing(path):
+        for die, axes in zip(dices, panels(len(dices), (7, 4)), strict=True):
+            plots.distribution(die, ax=axes)
+
+
+def _throw_one(die: dice.Die, json: bool) -> None:
+    mean, spread = mean_and_spread(die)
+    if json:
+        print_json(
+            names=[die.name],
+            dice=[faces_in_json(die)],
+            means=[float(mean)],
+            deviations=[float(spread)],
+            chances={str(face): ways / die.sides for face, ways in die.counts.items()},
+        )
+        return
+    print(f"{die.name}: {faces_in_words(die)}")
+    print(f"Mean {rounded(mean)}, standard deviation {rounded(spread)}.\n")
+    print_histogram(die)
+
+
 def throw(
     typed: Typed = None,
     file: File = None,
     famous: Set = None,
     layout: Layout = None,
     sheet: Sheet = None,
+    plot: Plot = None,
     json: Json = False,
 ) -> None:
-    """Throw all the dice together: which is highest, and whether that is fair."""
-    dices = chosen_dice(typed, file, famous, layout, sheet)
+    """How one die or roll falls; or which of several is highest, and whether that is fair."""
+    if typed and len(typed) == 1 and not (file or famous or layout or sheet):
+        dices = named([typed_die(typed[0])])
+    else:
+        dices = chosen_dice(typed, file, famous, layout, sheet)
+    if plot:
+        _draw(dices, plot)
+    if len(dices) == 1:
+        _throw_one(dices[0], json)
+        return
+
+    moments = list(map(mean_and_spread, dices))
     names, firsts = [str(die.name) for die in dices], list(dice.highest(dices))
     try:
         with progress_bar("Orders") as on_progress:
@@ -41,25 +92,29 @@ def throw(
     if json:
         print_json(
             names=names,
-            dice=[die.faces for die in dices],
+            dice=list(map(faces_in_json, dices)),
+            means=[float(mean) for mean, _ in moments],
+            deviations=[float(spread) for _, spread in moments],
             highest=list(map(float, firsts)),
-            exact_highest=list(map(str, firsts)),
+            exact_highest=list(map(exactly, firsts)),
             tie=float(tie),
             fair=is_fair,
             fair_order=is_order_fair,
             orderings=[
-                {"order": order, "chance": float(chance), "exact_chance": str(chance)}
+                {"order": order, "chance": float(chance), "exact_chance": exactly(chance)}
                 for order, chance in orders.items()
             ],
         )
         return
 
     rows = [
-        [name, faces_text(die), *_cells(chance)]
-        for name, die, chance in zip(names, dices, firsts, strict=True)
+        [name, faces_in_words(die), *map(rounded, moment), *_cells(chance)]
+        for name, die, moment, chance in zip(names, dices, moments, firsts, strict=True)
     ]
     print_table(
-        ["die", "faces", "highest alone", ""], [*rows, ["a tie", "", *_cells(tie)]], labels=2
+        ["die", "faces", "mean", "deviation", "highest alone", ""],
+        [*rows, ["a tie", "", "", "", *_cells(tie)]],
+        labels=2,
     )
     verdict = "fair" if is_fair else "not fair"
     print(f"\nFor choosing who goes first, this set is {verdict}", end="")

@@ -1,7 +1,6 @@
 """Games and policies as they are typed."""
 
 import re
-from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from typing import Annotated
@@ -36,22 +35,22 @@ Frequencies = Annotated[
 ]
 
 
-def _rolled_faces(text: str) -> list[int]:
+def _rolled_faces(text: str) -> dict[int, int]:
     """Dice notation says nothing of busts, so it is taken only where a face of one die is 0."""
     from pygames import dice
 
-    faces = dice.parse(text).faces
+    faces = dice.parse(text).counts
     if not all(isinstance(face, int) for face in faces):
         raise BadValueError(f"--faces must be whole numbers, not {shown(text)}")
     if "d" in (roll := "".join(text.lower().split())):
         one_die = _ONE_DIE.fullmatch(roll)
-        if not one_die or 0 not in faces or (one_die["shift"] and faces[0] < 0):
+        if not one_die or 0 not in faces or (one_die["shift"] and min(faces) < 0):
             raise BadValueError(
                 f"--faces {shown(text)} does not say which rolls bust: list the points, as in "
                 "0,2..6 for a d6 whose 1 busts or 1..6 for one that never does, or give --game, "
                 "such as two-dice"
             )
-    return list(map(int, faces))
+    return {int(face): ways for face, ways in faces.items()}
 
 
 def _frequencies(text: str) -> list[float]:
@@ -78,5 +77,5 @@ def parse_game(
         return pig.Game(target, whole_numbers("--faces", faces), _frequencies(frequencies))
     if not re.search(r"\.\.|^[\s\d]*d|[\[({]", faces, re.I):
         return pig.Game(target, whole_numbers("--faces", faces))
-    counts = Counter(_rolled_faces(faces))
+    counts = _rolled_faces(faces)
     return pig.Game(target, [*counts], [*counts.values()] if max(counts.values()) > 1 else None)

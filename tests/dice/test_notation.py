@@ -1,0 +1,172 @@
+"""Rolls, against a list of every way that they can fall."""
+
+import operator
+import random
+import subprocess
+import sys
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from pygames import dice
+from pygames.errors import BadValueError
+
+TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+KINDS = {
+    "d2": [1, 2],
+    "d3": [1, 2, 3],
+    "dF": [-1, 0, 1],
+    "d{0:2,4}": [0, 0, 4],
+    "d{-3,-1/2,2}": [-3, Fraction(-1, 2), 2],
+}
+
+
+def some_die(draw, may_explode):
+    """Its text, and the chance of each face."""
+    text, sides = draw.choice([*KINDS.items()])
+    if rule := draw.choice(["", "", "r", "ro"]):
+        sign, number = draw.choice(["", *TESTS]), draw.choice([0, 1, 2])
+        again = [side for side in sides if TESTS.get(sign, operator.eq)(side, number)]
+        if rule == "ro":
+            text += f"ro{sign}{number}"
+            sides = [second if first in again else first for first in sides for second in sides]
+        elif len(again) < len(sides):
+            text += f"r{sign}{number}"
+            sides = [side for side in sides if side not in again]
+    once = {face: Fraction(count, len(sides)) for face, count in Counter(sides).items()}
+    if not may_explode or len(once) == 1 or once[top := max(once)] > 0.5:
+        return text, once
+    chances, going, total = Counter(), Fraction(1), 0
+    while going >= Fraction(1, 10**15):
+        for face in once.keys() - {top}:
+            chances[total + face] += going * once[face]
+        going, total = going * once[top], total + top
+    chances[total] += going
+    return text + "!", chances
+
+
+def some_pool(draw, counts, may_explode):
+    size = draw.randint(1, 2 if may_explode else 4)
+    if draw.random() < 0.5:
+        text, die = some_die(draw, may_explode)
+        text, thrown = f"{size}{text}", [die] * size
+    else:
+        texts, thrown = zip(*(some_die(draw, may_explode) for _ in range(size)), strict=True)
+        text = "{" + ",".join(texts) + "}"
+    kept, dropped = slice(None), draw.randrange(size)
+    if rule := draw.choice(["", "k", "kh", "kl", "d", "dl", "dh"]):
+        text += f"{rule}{size - dropped if 'k' in rule else dropped}"
+        kept = slice(size - dropped) if rule in ("kl", "dh") else slice(dropped, None)
+    sign, number = draw.choice([*TESTS]), 1
+    chances = Counter()
+    for throw in product(*(die.items() for die in thrown)):
+        faces, chance = sorted(face for face, _ in throw)[kept], 1
+        for _, share in throw:
+            chance *= share
+        chances[sum(TESTS[sign](face, number) if counts else face for face in faces)] += chance
+    return text + (f"{sign}{number}" if counts else ""), chances
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_small_rolls_agree_with_every_way_to_fall(seed):
+    draw = random.Random(seed)
+    for case in range(25):
+        counts = case % 3 == 1
+        one, first = some_pool(draw, counts, may_explode=case == 0)
+        other, second = some_pool(draw, counts, may_explode=False)
+        sign, constant, chances = draw.choice([1, -1]), draw.randint(-3, 3), Counter()
+        for (left, chance), (right, share) in product(first.items(), second.items()):
+            chances[left + sign * right + constant] += chance * share
+        text = f"{one}{'+' if sign > 0 else ' - '}{other}{constant:+}"
+        assert dice.parse(text).chances == chances, text
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("8d6", 28),
+        ("d6!", 4.2),
+        ("d6r1", 4),
+        ("d6r<=2", 4.5),
+        ("d6ro1", 47 / 12),
+        ("d6ro<=6", 3.5),
+        ("6d10>=8", 1.8),
+        ("6D10 >= 8", 1.8),
+        ("{d6, d8}kh1", 251 / 48),
+        ("8d10kh6", 39.59953998),
+        ("4d6d1", 15869 / 1296),
+        ("10-d6", 6.5),
+        ("12d{1/3,1/7,1/11}", 524 / 231),
+        ("d{0:9999999999,10000000000}", 1),
+    ],
+)
+def test_known_means(text, mean):
+    for prefix, name in (("", None), ("Red: ", "Red"), ("Red = ", "Red")):
+        die = dice.parse(prefix + text)
+        assert (die.name, die.mean) == (name, pytest.approx(mean, abs=1e-12))
+
+
+def test_a_roll_has_a_side_for_each_way_to_fall():
+    assert dice.parse("2d6").faces == tuple(sorted(map(sum, product(range(1, 7), repeat=2))))
+    assert dice.parse("{d6,d8}kh1").sides == 48
+
+
+def test_a_name_may_look_like_a_roll():
+    assert dice.parse("D1=1,2") == dice.Die([1, 2], "D1")
+    assert dice.parse("Red :smile: 1 2").name == "Red :smile:"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("6d10=8", "after '6d10', expected .* not '=8'"),
+        ("6d10> =8", "after '6d10>', expected a whole number"),
+        ("d6!=3", "after 'd6!', expected"),
+        ("6d10>=", "a whole number, not the end"),
+        ("d6 d6", "after 'd6', expected"),
+        ("d6+", r"after 'd6\+', expected dice"),
+        ("2d6*2", r"not '\*2'"),
+        ("d6!!", "not '!'"),
+        ("d6r1.5", "not '.5'"),
+        ("{2d6,d8}kh1", "a single die"),
+        ("{d6,d8", "a comma or }"),
+        ("0d6", "at least 1"),
+        ("2d20kh3", "keep from 1 to 2"),
+        ("4d6dl4", "keep from 1 to 4"),
+        ("6d10!>=8", "ambiguous"),
+        ("2d6>=7", "not test their sum"),
+        ("d20+d4>=3", "not test a sum"),
+        ("5+d20>=15", "not test a sum"),
+        ("d1!", "never ends"),
+        ("d6r<=6", "never ends"),
+        ("d0" + "+d1000000" * 50, "no faces"),
+        ("d1" + "+d1000000" * 50, "20,000 faces"),
+        ("d" + "9" * 30, "1,000,000 faces"),
+        ("d6" + "+1" * 100_000, "200,000 characters"),
+        ("600d1+600d1", "1,000 dice"),
+        ("1000d1000", "2,000 digits"),
+        ("d{1,2:99999999}!", "2,000 digits"),
+        ("100d100", "steps of adding"),
+        ("100d100kh50", "steps of keeping"),
+        ("{" + ",".join(f"d{sides}" for sides in range(2, 60)) + "}kh5", "steps of keeping"),
+        ("3d1000kh2", "400 faces"),
+        ("300d2kh2", "200 dice"),
+        ("9d{1,1e2,1e4,1e6,1e8,1e10,1e12,1e14,1e16,1e18,1e20}", "different totals"),
+        ("99d{1e-999,1,1e999}", "digits in all its totals"),
+        ("5d{" + ",".join(f"1/{10**900 + odd}" for odd in (1, 3, 7)) + "}", "common denominator"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_refusals(text, message):
+    with pytest.raises(BadValueError, match=message):
+        dice.parse(text)
+
+
+def test_one_plain_die_does_not_load_icepool():
+    code = (
+        "import sys; from pygames.dice import parse; parse('d6+1'); parse('1,2');"
+        "sys.exit('icepool' in sys.modules)"
+    )
+    assert subprocess.call([sys.executable, "-c", code]) == 0
