@@ -97,7 +97,7 @@ def test_a_search_reads_back_as_its_first_cycle(run):
     Path("found.json").write_text(found.out)
     again = run("dice", "analyse", "--file", "found.json", "--json")
     assert again.json["dice"] == found.json["cycles"][0]["dice"]
-    assert again.err == "Note: found.json: passed over all but the first of its 10 cycles\n"
+    assert not again.err
 
 
 def test_names_keep_their_colons_and_their_words_apart(run):

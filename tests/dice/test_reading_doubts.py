@@ -1,7 +1,6 @@
 """No number is dropped or added in silence."""
 
 import re
-import warnings
 from datetime import date
 from fractions import Fraction
 from pathlib import Path
@@ -14,19 +13,11 @@ from pygames import dice
 from pygames.dice import Die
 
 RED, BLUE = Die([2, 4, 9], "Red"), Die([1, 6, 8], "Blue")
-CUBE = "Top,Bottom,Left,Right,Front,Back"
-
-
-def noted(path, **options):
-    with warnings.catch_warnings(record=True, action="always") as notes:
-        dices = dice.read(path, **options)
-    assert all(note.category is dice.ReadingWarning for note in notes)
-    return dices, "\n".join(str(note.message) for note in notes)
 
 
 def read(text, **options):
     Path("dice.txt").write_text(text, encoding="utf-8")
-    return noted("dice.txt", **options)
+    return dice.read("dice.txt", **options)
 
 
 def workbook(*rows, merge=None):
@@ -53,100 +44,78 @@ def rewrite(path, old, new):
     "form", ["Red,2,4,9\nBlue,1,6,8\n{},3,5,7", "Red,Blue,{}\n2,1,3\n4,6,5\n9,8,7"]
 )
 def test_a_name_alone_drops_nothing(name, form):
-    assert read(form.format(name)) == ([RED, BLUE, Die([3, 5, 7], name)], "")
+    assert read(form.format(name)) == [RED, BLUE, Die([3, 5, 7], name)]
 
 
 @pytest.mark.parametrize(
-    ("text", "what"),
+    "text",
     [
-        ("Red,2,4,9\nBlue,1,6,8\nTotal,3,10,17", "'Total' (line 3, cell 1)"),
-        ("Red,2,4,9\nBlue,1,6,8\nMax,2,6,9\nMean,1.5,5,8.5", "'Max'"),
-        (",Red,2,4,9\n,Blue,1,6,8\nTotal,,3,10,17", "'Total'"),
-        (",Red,Blue\n,2,1\n,4,6\n,9,8\nTotal,15,15", "'Total'"),
-        ("Red,Blue,Sum\n2,1,3\n4,6,10\n9,8,17", "'Sum'"),
-        ("Die,1,2,3,Price\nRed,2,4,9,3\nBlue,1,6,8,1", "'Price'"),
-        ("Die,Size (mm),a,b,c\nRed,16,2,4,9\nBlue,12,1,6,8", "'Size (mm)'"),
-        ("Die,1,2,3,\nRed,2,4,9,15\nBlue,1,6,8,15", "'15'"),
-        ("Die,Faces,,,Pips\nRed,2,4,9,15\nBlue,1,6,8,15", "'Pips'"),
-        ("Red,2,4,9\nBlue,1,6,8\nTotal,,,30", "'Total'"),
-        ("Red,2,4,9\nBlue,1,6,8\n\nYear,2024", "the text 'Year'"),
-        ("die,side,value\nRed,1,2\nRed,2,4\nRed,3,9\nBlue,1,1\nBlue,2,6\nBlue,3,8", "'side'"),
-        ("Die,1,2,3\nRed,2,4,9\nBlue,1,6,8\nTotal,4,12,20", "'Total'"),
-        ("No.,Colour,A,B,C\n1,Red,2,4,9\n2,Blue,1,6,8", "'1' (line 2, cell 1)"),
-        ("Red: 2 4 9\nBlue: 1 6 8\nWhich is best?", "the text 'Which is best?'"),
-        ('{"dice": {"Red": [2,4,9], "Blue": [1,6,8]}, "spare": [[3,5,7]]}', "'spare'"),
-        ("Author,Jane\n\nRed,2,4,9\nBlue,1,6,8", "the text 'Author'"),
-        ("By,Jane\n\nRed,Blue\n2,1\n4,6\n9,8\n\nMade,in,May", "the text 'Made'"),
-        ("My dice\nRed,2,4,9\nBlue,1,6,8", "the text 'My dice'"),
-        ("Red,2,4,9\n#ff0000,3,5,7\nBlue,1,6,8", "the comment"),
-        ('[{"name": "Red", "faces": [2,4,9], "weights": [1,1,2]}, {"Blue": [1,6,8]}]', "'weights'"),
+        "Red,2,4,9\nBlue,1,6,8\nTotal,3,10,17\nMean,1.5,5,8.5",
+        ",Red,2,4,9\n,Blue,1,6,8\nTotal,,3,10,17",
+        "Red,Blue,Sum\n2,1,3\n4,6,10\n9,8,17",
+        "Die,1,2,3\nRed,2,4,9\nBlue,1,6,8\nTotal,4,12,20",
+        "No.,Colour,A,B,C\n1,Red,2,4,9\n2,Blue,1,6,8",
+        "Die (colour),1st,2nd,3rd\nRed,2,4,9\nBlue,1,6,8",
+        "Red: 2 4 9\nBlue: 1 6 8\nWhich is best?",
+        "Author,Jane\n\nDie,1,2,3\nRed,2,4,9\nBlue,1,6,8",
+        '"Red" "Blue"\n"1" 2 1\n"2" 4 6\n"3" 9 8',
+        '{"Red": {"0": 2, "1": 4, "2": 9}, "Blue": {"0": 1, "1": 6, "2": 8, "3": null}}',
     ],
 )
-def test_what_is_passed_over_is_said(text, what):
-    dices, notes = read(text)
-    assert dices == [RED, BLUE]
-    assert f"passed over {what}" in notes
-
-
-@pytest.mark.parametrize("sides", ["x,y,z", "I,II,III", "One,Two,Three", "1st,2nd,3rd", "Faces,,"])
-def test_headings_that_list_sides(sides):
-    assert read(f"Die,{sides}\nRed,2,4,9\nBlue,1,6,8") == ([RED, BLUE], "")
-
-
-@pytest.mark.parametrize("heading", ["Sides", "Number"])
-def test_a_heading_alone_adds_no_face(heading):
-    with pytest.raises(ValueError, match=f"'{heading}' may or may not head a face"):
-        read(f"Name,{heading},Face,Face\nRed,2,4,9\nBlue,2,6,8")
-
-
-def test_the_sides_of_a_cube_are_not_dice():
-    assert read(f"{CUBE}\n2,2,4,4,9,9") == ([Die([*RED] * 2)], "")
-
-
-def test_a_number_that_may_be_no_face_is_pointed_out():
-    assert "write d6" in read("Name,Sides\nRed,6\nBlue,8")[1]
-    assert "several dice are called 'Die'" in read("Die 1 2 4 9\nDie 2 1 6 8")[1]
-
-
-def test_a_price_is_no_seventh_face():
-    dices, notes = read(f"Die,{CUBE},Price\nRed,2,2,4,4,9,9,3\nBlue,1,1,6,6,8,8,1")
-    assert dices == [Die([*RED] * 2, "Red"), Die([*BLUE] * 2, "Blue")]
-    assert "passed over 'Price'" in notes
+def test_what_is_harmless_changes_nothing(text):
+    assert read(text) == [RED, BLUE]
 
 
 @pytest.mark.parametrize(
-    ("text", "doubt"),
+    ("text", "where", "last"),
     [
-        ("Die,Oben,Unten,Preis\nRed,2,4,9\nBlue,1,6,8", "'Oben' may or may not head a face"),
-        ("Red,2,4,9\nTotal,1,6,8", "'Total' does not sum up"),
+        ("Die,1,2,Price\nRed,2,4,9\nBlue,1,6,8", "line 1, cell 4", BLUE),
+        ("Plain,1,2,3\nBlue,1,6,8", "line 1, cell 1", BLUE),
+        ("0,1,2\n1,6,8", "line 1, cell 1", Die(BLUE)),
+        ("1,5,9\n2,1,8", "line 1, cell 1", Die([1, 2, 8])),
+        ("Red,2,4,9\nTotal,1,6,8", "line 2, cell 1", Die(BLUE, "Total")),
+        ("Red,2,4,9\nBlue,1,6,8\nRazem,3,10,17", "line 3, cell 1", Die([3, 10, 17], "Razem")),
+        ("Red,2,4,9,15\nBlue,1,6,8,15", "line 1, cell 5", Die([1, 6, 8, 15], "Blue")),
+        ("Die 1 4 9\nDie 2 6 8", "line 2, cell 2", Die([2, 6, 8], "Die")),
+        ("Red,2,4\nMark 2,6,8", "line 2, cell 1", Die([6, 8], "Mark 2")),
+        ("Name,Sides\nRed,6\nBlue,8", "line 2, cell 2", Die([8], "Blue")),
+        ("Red,2,4\n#old,1,6", "line 2", Die([1, 6], "#old")),
     ],
 )
-def test_layout_settles_a_doubt(text, doubt):
-    with pytest.raises(ValueError, match=f"{doubt}.*--layout"):
+def test_layout_settles_a_doubt(text, where, last):
+    with pytest.raises(ValueError, match=f'{where}: .*layout="rows"'):
         read(text)
-    dices, notes = read(text, layout="rows")
-    assert [die.faces for die in dices] == [RED.faces, BLUE.faces]
-    assert notes
+    assert read(text, layout="rows")[-1] == last
 
 
 @pytest.mark.parametrize(
-    "corner", ["", "Die:", "Die #", "Die / Face", "__Name__", "<b>Die</b>", "Die (colour)"]
+    "text",
+    [
+        "Value,A,B\n1,1,2\n2,0,2\n3,3,0",
+        "Die,1,2,3,Total\nA,1,0,3,4\nB,2,2,,4",
+        "Die;P(1);P(2);P(3)\nA;0,25;0;0,75\nB;0,5;0,5;0",
+        "Face,A,B\n1,25%,50%\n2,0%,50%\n3,75%,0%\nTotal,100%,100%",
+        '{"A": {"1": 1, "2": 0, "3": 3}, "B": {"1": 1, "2": 1}}',
+    ],
 )
-def test_a_decorated_corner_starts_a_header(corner):
-    assert read(f"{corner},1,2,3\nRed,2,4,9\nBlue,1,6,8") == ([RED, BLUE], "")
+def test_counts(text):
+    with pytest.raises(ValueError, match='layout="counts"'):
+        read(text)
+    chances = {die.name: die.chances for die in read(text, layout="counts")}
+    assert chances == {"A": {1: 0.25, 3: 0.75}, "B": {1: 0.5, 2: 0.5}}
 
 
-def test_a_die_that_may_be_a_header_or_a_total_is_pointed_out():
-    assert "as a die; if they number the sides" in read("0,1,2\n2,4,9")[1]
-    dices, notes = read("Kostka,1,2,3\nRed,2,4,9\nRazem,3,6,12")
-    assert [die.name for die in dices] == ["Kostka", "Red", "Razem"]
-    assert re.search(r"read 'Kostka'.* as a die.*\n.*read 'Razem'.* as a die", notes)
+def test_a_record_may_have_counts_of_any_size():
+    (die,) = read(f'[{{"faces": [3, 6], "counts": [{10**1500}, 1]}}]')
+    assert die.counts == {3: 10**1500, 6: 1}
+    with pytest.raises(ValueError, match="'spare'"):
+        read('[{"faces": [3, 6], "spare": [5, 1]}]')
 
 
 @pytest.mark.parametrize("form", ["{},1,2", "{}: 1 2", '{{"{}": [1, 2]}}'])
 def test_names_are_spelt_one_way_and_keep_their_colons(form):
-    assert read(form.format("Gru\u0308n"))[0] == [Die([1, 2], "Grün")]
-    assert read(form.format(":smile:"))[0] == [Die([1, 2], ":smile:")]
+    assert read(form.format("Gru\u0308n")) == [Die([1, 2], "Grün")]
+    assert read(form.format(":smile:")) == [Die([1, 2], ":smile:")]
 
 
 @pytest.mark.parametrize(
@@ -171,14 +140,17 @@ def test_a_stored_zero_counts_only_if_it_was_computed():
     rewrite(path, rb"<v ?/>|<v></v>", b"<v>0</v>")
     with pytest.raises(ValueError, match="cell C1: its formula was never computed"):
         dice.read(path)
-    rewrite(path, rb'fullCalcOnLoad="1"', b"")
+    rewrite(path, rb'fullCalcOnLoad="1"', b'calcMode="manual"')
+    with pytest.raises(ValueError, match="cell C1"):
+        dice.read(path)
+    rewrite(path, rb'calcMode="manual"', b"")
     assert dice.read(path)[0] == Die([0, 2], "Red")
 
 
 def test_a_workbook_reads_as_it_shows():
     path = workbook(["My dice"], ["Dark\nred", 0.3, 1], ["Blue", 0.3, 1], merge="A1:C1")
     rewrite(path, rb"<v>0.3</v>", b"<v>0.30000000000000004</v>")
-    assert noted(path)[0] == [Die([Fraction(3, 10), 1], name) for name in ("Dark red", "Blue")]
+    assert dice.read(path) == [Die([Fraction(3, 10), 1], name) for name in ("Dark red", "Blue")]
 
 
 def test_sheet_chooses(run):

@@ -6,7 +6,7 @@ from pygames.dice._cycles import Cycle, count_cycles, find_cycles
 from pygames.dice._die import Die, count_wins
 from pygames.dice._matrix import win_matrix
 from pygames.dice._notation import parse
-from pygames.dice._reading import ReadingWarning, read
+from pygames.dice._reading import read
 from pygames.dice._sets import SET_NAMES, named_set
 from pygames.dice._strategy import compute_strategy, find_the_best_dice
 from pygames.dice._sums import sum_chances
@@ -19,7 +19,6 @@ __all__ = [
     "Cycle",
     "Die",
     "Odds",
-    "ReadingWarning",
     "Simulation",
     "analyse",
     "bankroll",

@@ -1,11 +1,9 @@
 """Dice as they are given to a command, and as a command shows them."""
 
-import math
 import os
 import re
 import unicodedata
 from collections import Counter
-from fractions import Fraction
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Annotated
@@ -13,10 +11,8 @@ from typing import Annotated
 import typer
 
 from pygames import dice
-from pygames.cli._terminal import warnings_as_notes
 from pygames.errors import BadValueError
 
-MOST_FACES_SHOWN = 24
 # No brackets, name, separator or range to show that one face is what was meant.
 _BARE_NUMBER = re.compile(r"(?!.*\.\.)[-+\u2212\u2013\u2014\d./e\s]+", re.I)
 
@@ -31,7 +27,7 @@ Set = Annotated[
     str | None, typer.Option("--set", metavar="NAME", help=", ".join(dice.SET_NAMES) + ".")
 ]
 Layout = Annotated[
-    str | None, typer.Option(metavar="rows|columns", help="How the dice lie in the file.")
+    str | None, typer.Option(metavar="rows|columns|counts", help="How the dice lie in the file.")
 ]
 Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's sheet to read.")]
 Throws = Annotated[int, typer.Option(metavar="N", help="Throws a game, at $1 each.")]
@@ -45,7 +41,7 @@ def typed_die(text: str) -> dice.Die:
     if Path(text).suffix[1:].isalpha() and os.path.lexists(text):
         raise BadValueError(f"{text} is a file, not a die: write --file {text}")
     die = dice.parse(text)
-    if len(die) == 1 and _BARE_NUMBER.fullmatch(text):
+    if die.sides == 1 and _BARE_NUMBER.fullmatch(text):
         raise BadValueError(
             f"{text} alone is not a die: put commas between its faces, as in 1,1,6, "
             f"or write [{text}] for a die with one face"
@@ -85,28 +81,12 @@ def chosen_dice(
     if sheet is not None and file is None:
         raise BadValueError("--sheet names a sheet of a workbook, so it needs --file")
     if file is not None:
-        with warnings_as_notes():
-            dices = dice.read(file, layout=layout, sheet=sheet)
+        dices = dice.read(file, layout=layout, sheet=sheet)
     elif famous is not None:
         dices = dice.named_set(famous)
     if len(dices) < 2:
         raise BadValueError("a game needs at least two dice, and there is only one")
     return named(dices)
-
-
-def _face_text(face: float | Fraction) -> str:
-    """A face as `parse` reads it: a decimal where that is short and exact."""
-    if isinstance(face, Fraction) and 10**6 % face.denominator == 0:
-        units, millionths = divmod(math.floor(abs(face) * 10**6), 10**6)
-        return f"{'-' if face < 0 else ''}{units}.{millionths:06}".rstrip("0")
-    return str(face)
-
-
-def faces_text(die: dice.Die) -> str:
-    texts = list(map(_face_text, die))
-    if len(texts) > MOST_FACES_SHOWN:
-        return f"{' '.join(texts[:8])} ... {' '.join(texts[-4:])} ({len(texts):,} faces)"
-    return " ".join(texts)
 
 
 def percent(chance: float) -> str:

@@ -1,7 +1,6 @@
 """Sets of dice, as people save them. Each kind of file has a module; tables share table.py."""
 
 import unicodedata
-import warnings
 
 from pygames._checks import PathLike, file_path, one_of, shown
 from pygames._files import read_text
@@ -10,22 +9,6 @@ from pygames.dice._reading import json_file, text_file, workbook
 from pygames.errors import BadTypeError, BadValueError, InputError
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-MOST_NOTES = 20
-
-
-class ReadingWarning(UserWarning):
-    """Something in a file that `read` passed over, or that it read as a die and may not be one.
-
-    Examples
-    --------
-    >>> import warnings
-    >>> with open("dice.csv", "w") as file:
-    ...     print("Red,2,4,9", "Blue,1,6,8", "Total,3,10,17", sep="\\n", file=file)
-    >>> with warnings.catch_warnings(record=True, action="always") as notes:
-    ...     dices = read("dice.csv")
-    >>> print(notes[0].message)
-    dice.csv: passed over 'Total' (line 3, cell 1), which sums up the dice before it
-    """
 
 
 def _tidy(name: str | None) -> str | None:
@@ -36,14 +19,17 @@ def read(path: PathLike, *, layout: str | None = None, sheet: str | None = None)
     """Read the dice in a text, CSV, JSON or Excel file.
 
     A table has one die a row, unless its first row holds names and no column does.
-    Titles, totals and whatever else is passed over are each reported in a `ReadingWarning`.
+    Titles, headers and true totals are passed over. A number that may be a face, a count, an
+    index or part of a name is refused, with its cell and the `layout` that settles it.
 
     Parameters
     ----------
     path : str or path-like
         The file: a die a line, as `parse` takes it; JSON; or a table, in text or .xlsx.
-    layout : {"rows", "columns"}, optional
-        How the dice lie in a table. It also makes a face of each number that is in doubt.
+    layout : {"rows", "columns", "counts"}, optional
+        A die a row or a die a column, with each number in doubt a face; or a table of how
+        often each value comes up, in counts, weights or per cents, with the values down its
+        first column or along its first row.
     sheet : str, optional
         The name of a workbook's sheet. By default, the only visible one with dice.
 
@@ -71,7 +57,7 @@ def read(path: PathLike, *, layout: str | None = None, sheet: str | None = None)
     """
     file = file_path("path", path)
     if layout is not None:
-        one_of("layout", layout, ("rows", "columns"))
+        one_of("layout", layout, ("rows", "columns", "counts"))
     if sheet is not None and not isinstance(sheet, str):
         raise BadTypeError(f"sheet must be a sheet's name, not {shown(sheet)}")
     is_workbook = False
@@ -79,24 +65,19 @@ def read(path: PathLike, *, layout: str | None = None, sheet: str | None = None)
         with file.open("rb") as stream:
             is_workbook = stream.read(4) in (ZIP, OLD_EXCEL)
     text = "" if is_workbook else read_text(file)
-    notes: list[str] = []
     try:
         if is_workbook:
-            dice = workbook.read(file, layout, sheet, notes)
+            dice = workbook.read(file, layout, sheet)
         elif sheet is not None:
             raise BadValueError(f"it is not a workbook, so it has no sheet {shown(sheet)}")
-        elif (parsed := json_file.read(text, file.suffix.lower() == ".json", notes)) is not None:
+        elif (parsed := json_file.read(text, file.suffix.lower() == ".json", layout)) is not None:
             dice = parsed
         else:
-            dice = text_file.read(text, layout, notes)
+            dice = text_file.read(text, layout)
         if not dice:
             raise BadValueError("it holds no dice")
         if len(dice) > MAX_DICE:
             raise BadValueError(f"it holds more than the limit of {MAX_DICE:,} dice")
     except InputError as error:
         raise BadValueError(f"{file}: {error}") from None
-    if len(notes) > MOST_NOTES:
-        notes[MOST_NOTES:] = [f"and {len(notes) - MOST_NOTES:,} more such notes"]
-    for note in notes:
-        warnings.warn(f"{file}: {note}", ReadingWarning, stacklevel=2)
     return [Die(die, _tidy(die.name)) for die in dice]

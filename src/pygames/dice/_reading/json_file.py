@@ -1,4 +1,4 @@
-"""JSON: names to faces, a list of dice, or records with a name and faces."""
+"""JSON: names to faces, a list of dice, or records with a name, faces and perhaps counts."""
 
 import json
 import re
@@ -6,79 +6,103 @@ from typing import Any
 
 from pygames._checks import shown
 from pygames.dice._die import Die
-from pygames.dice._notation import number, parse_faces, split_name
+from pygames.dice._notation import parse
+from pygames.dice._reading.cells import COUNT, Cell, counts_up, values
+from pygames.dice._reading.counts import look_like_counts, weighted
+from pygames.dice._reading.table import NUMBERED_SIDE
 from pygames.errors import BadValueError, InputError
-
-_FACE_KEYS = ("faces", "values", "sides")
-_SET_KEYS = ("dice", "dices")
 
 
 class _Object(list[tuple[str, Any]]):
     """Keeps every pair, where a dict would silently drop a repeated name."""
 
-    def find(self, keys: tuple[str, ...]) -> Any:
-        values = {key.strip().lower(): value for key, value in self}
-        return next((values[key] for key in keys if values.get(key) is not None), None)
+    def find(self, keys: str) -> Any:
+        return next((value for key, value in self if Cell(key).says(keys)), None)
 
-    def lists_besides(self, used: Any) -> list[str]:
-        return [key for key, value in self if isinstance(value, list) and value is not used]
+    def refuse_other_lists(self, where: str, *used: Any) -> None:
+        for key, value in self:
+            is_list = isinstance(value, list) and any(type(item) is not str for item in value)
+            if is_list and not any(value is each for each in used):
+                raise BadValueError(f"{where} has a list that cannot be placed, {shown(key)}")
 
 
 class _Number(str):
     """A number as it was written, so that it is read exactly."""
 
 
-def _die(value: Any, name: str | None, place: int, notes: list[str]) -> Die:
+def _cells(items: Any, where: str) -> list[Cell]:
+    if type(items) is not list or not items:
+        raise BadValueError(f"{where} needs a list of numbers, not {shown(items)}")
+    texts = (item if isinstance(item, str) else json.dumps(item) for item in items)
+    return [Cell(text, f"{where}, cell {place}") for place, text in enumerate(texts, 1)]
+
+
+def _keyed(pairs: _Object, name: Cell, layout: str | None) -> Die:
+    """Keys from 0 up number the sides, as pandas writes them. Others are faces, with counts."""
+    given = [(key, value) for key, value in pairs if value is not None]
+    keys, cells = (_cells([pair[side] for pair in given], name.where) for side in (0, 1))
+    if layout == "counts" or not (layout or counts_up(keys)):
+        return weighted(name, keys, cells)
+    if layout is None and (keys[0].value or look_like_counts([values(cells)])):
+        raise cells[0].doubt("may be a face or a count", "counts", "rows")
+    return Die([cell.number() for cell in cells], name.text or None)
+
+
+def _die(value: Any, name: str | None, place: int, layout: str | None) -> Die:
     where = f"die {place if name is None else shown(name)}"
+    label = Cell(name or "", where)
+    if layout is None and (label.says(COUNT) or NUMBERED_SIDE.fullmatch(label.text)):
+        raise label.doubt("may not be a die's name", "rows")
     if isinstance(value, _Object):
-        label = value.find(("name", "label", "die", "id"))
-        if (faces := value.find(_FACE_KEYS)) is None and len(value) == 1:
-            label, faces = value[0]
-        notes += [f"passed over {shown(key)} in {where}" for key in value.lists_besides(faces)]
-        return _die(faces, name if label is None else str(label), place, notes)
+        if value and all(Cell(key).value is not None for key, _ in value):
+            return _keyed(value, label, layout)
+        title, weights = value.find("name|label|die") or value.find("id"), value.find(COUNT)
+        faces = value.find("faces") or value.find("values") or value.find("sides")
+        if faces is None and len(value) == 1:
+            title, faces, weights = *value[0], None
+        value.refuse_other_lists(where, faces, weights)
+        name = name if title is None else str(title)
+        if weights is None:
+            return _die(faces, name, place, layout)
+        faces, weights = _cells(faces, where), _cells(weights, f"the count of {where}")
+        if len(faces) != len(weights):
+            raise label.error(f"it has {len(faces)} faces and {len(weights)} counts")
+        return weighted(Cell(name or "", where), faces, weights)
     if type(value) is str:
-        label, text = split_name(value)
         try:
-            return Die(parse_faces(text), name or label)
+            die = parse(value)
         except InputError as error:
             raise BadValueError(f"{where}, {error}") from None
-    if not isinstance(value, list) or not value:
-        raise BadValueError(f"{where} needs a list of faces, not {shown(value)}")
-    numbers = [number(face) if isinstance(face, str) else None for face in value]
-    if None in numbers:
-        cell = numbers.index(None)
-        raise BadValueError(f"{where}, cell {cell + 1}: {shown(value[cell])} is not a number")
-    return Die(numbers, name)
+        return Die(die, name or die.name)
+    return Die([cell.number() for cell in _cells(value, where)], name)
 
 
-def _dice(document: Any, notes: list[str]) -> list[Die]:
+def _dice(document: Any, layout: str | None) -> list[Die]:
     if isinstance(document, _Object):
-        if isinstance(inner := document.find(_SET_KEYS), list) and not _is_faces(inner):
-            dice, names = _dice(inner, notes), document.find(("names",))
+        if isinstance(inner := document.find("dices?"), list) and not _is_faces(inner):
+            dice, names = _dice(inner, layout), document.find("names")
             if isinstance(names, list) and len(names) == len(dice):  # as `analyse --json` prints
                 return [Die(die, str(name)) for die, name in zip(dice, names, strict=True)]
-            notes += [f"passed over {shown(key)}" for key in document.lists_besides(inner)]
+            document.refuse_other_lists("the set", inner)
             return dice
-        if isinstance(document.find(("faces",)), list):
-            return [_die(document, None, 1, notes)]
-        cycles = document.find(("cycles",))  # as `search --json` prints
+        if isinstance(document.find("faces"), list):
+            return [_die(document, None, 1, layout)]
+        cycles = document.find("cycles")  # as `search --json` prints
         if len(document) == 1 and isinstance(cycles, list) and not _is_faces(cycles):
-            if len(cycles) > 1:
-                notes.append(f"passed over all but the first of its {len(cycles):,} cycles")
-            return _dice(cycles[0], notes) if cycles and isinstance(cycles[0], list) else []
-        return [_die(value, name, place, notes) for place, (name, value) in enumerate(document, 1)]
+            return _dice(cycles[0], layout) if cycles and isinstance(cycles[0], list) else []
+        return [_die(die, name, place, layout) for place, (name, die) in enumerate(document, 1)]
     if _is_faces(document):
-        return [_die(document, None, 1, notes)]
-    return [_die(value, None, place, notes) for place, value in enumerate(document, 1)]
+        return [_die(document, None, 1, layout)]
+    return [_die(value, None, place, layout) for place, value in enumerate(document, 1)]
 
 
-def _is_faces(values: list[Any]) -> bool:
-    return bool(values) and all(isinstance(value, _Number) for value in values)
+def _is_faces(items: list[Any]) -> bool:
+    return bool(items) and all(isinstance(item, _Number) for item in items)
 
 
-def read(text: str, named_json: bool, notes: list[str]) -> list[Die] | None:
+def read(text: str, named_json: bool, layout: str | None) -> list[Die] | None:
     """None, if the text is of some other kind."""
-    text = re.sub(r"(?m)^[ \t]*(```|//|#).*", "", text)
+    text = re.sub(r"(?m)^[ \t]*(```|//|# ).*", "", text)
     if not (named_json or text.lstrip().startswith(("[", "{"))):
         return None
     decoder = json.JSONDecoder(
@@ -90,7 +114,7 @@ def read(text: str, named_json: bool, notes: list[str]) -> list[Die] | None:
             document, end = decoder.raw_decode(text, len(text) - len(rest))
             if not isinstance(document, list):
                 return None
-            dice += _dice(document, notes)
+            dice += _dice(document, layout)
             rest = text[end:].lstrip()
     except (json.JSONDecodeError, RecursionError) as error:
         if named_json or re.match(r'\s*(\{\s*"|\[\s*[\[{])', text):

@@ -1,183 +1,199 @@
-"""From a grid of cells to dice, by the rules in the manual. `notes` gets what is passed over."""
+"""From a grid of cells to dice, by the grammar in the manual."""
 
-from collections import Counter
+import re
 from itertools import dropwhile
 
 from pygames._checks import shown
-from pygames.dice._die import Die, Face
-from pygames.dice._reading import columns, labels
+from pygames.dice._die import Die
+from pygames.dice._reading import counts
 from pygames.dice._reading.cells import (
+    COUNT,
+    DIE,
+    SIDE,
+    TOTAL,
     Cell,
     Grid,
-    die_in,
-    faces,
+    counts_up,
     filled,
+    is_prose,
     is_text,
     transposed,
     values,
 )
-from pygames.dice._reading.columns import SETTLE
-from pygames.dice._reading.labels import says
-from pygames.errors import BadValueError
+
+NUMBERED_SIDE = re.compile(r"\W*(faces?|sides?|values?|[fsvx])[\W_]*\d+\W*|\d+(st|nd|rd|th)", re.I)
+_CUBE = "top|bottom|left|right|front|back"
+_LETTERED_SIDE = rf"((face|side)[ _])?([a-z]|i+|iv|vi*|{_CUBE})"
 
 
-def _is_caption(cells: list[Cell], width: int) -> bool:
-    """Whether a line is text, or a pair such as `Year,2024` beside a wider table."""
-    first, *rest = filled(cells)
-    is_pair = len(rest) < 2 < width and first.is_word and not any(die_in(c.text) for c in cells)
-    return (is_text(cells) or is_pair) and not labels.numbers_sides(cells)
+def _is_corner(cell: Cell) -> bool:
+    return cell.text in ("", "#", "Unnamed: 0") or cell.says(f"{DIE}|{SIDE}")
 
 
-def _is_title(cells: list[Cell], below: list[Cell], width: int) -> bool:
-    """Whether a caption stands above the table, and is not its header."""
-    first, *rest = filled(cells)
-    is_apart = filled(below)[0].line > first.line + 1
-    has_header_below = is_text(below) or labels.numbers_sides(below)
-    if not rest:
-        return has_header_below or len(filled(below)) > 1 or not values(below)
-    if len(rest) + 1 >= width or (below[0].text and not cells[0].text):  # shaped like a header
-        return is_apart and has_header_below
-    return is_apart or has_header_below
+def _numbers_sides(line: list[Cell]) -> bool:
+    """Whether a line runs `Die, 1, 2, 3` or `face1, face2`."""
+    numbers = [cell for cell in line if cell.value is not None]
+    return any(NUMBERED_SIDE.fullmatch(cell.text) for cell in line[1:]) or (
+        _is_corner(line[0]) and counts_up(numbers)
+    )
 
 
-def _is_footnote(cells: list[Cell], above: list[Cell]) -> bool:
-    """Whether a caption comes after a blank line, or is a sentence."""
-    first = filled(cells)[0]
-    return first.line > filled(above)[0].line + 1 or (is_text(cells) and first.text.count(" ") > 1)
+def _trimmed(rows: Grid) -> Grid:
+    """A rectangle, without the text above and below, empty rows or a margin."""
+    grid = [row for row in rows if filled(row)]
+    width = max((len(filled(row)) for row in grid if not is_text(row)), default=0)
 
+    def is_caption(row: list[Cell]) -> bool:
+        return is_text(row) and all(is_prose(cell.text) for cell in row) and width > 1
 
-def _without_captions(grid: Grid, notes: list[str]) -> Grid:
-    grid, captions = [cells for cells in grid if filled(cells)], []
-    width = max((len(filled(cells)) for cells in grid if not is_text(cells)), default=0)
-    while len(grid) > 1 and _is_caption(grid[0], width) and _is_title(grid[0], grid[1], width):
-        captions.append(grid.pop(0))
-    while len(grid) > 1 and _is_caption(grid[-1], width) and _is_footnote(grid[-1], grid[-2]):
-        captions.append(grid.pop())
-    notes += [f"passed over the text {filled(cells)[0]}" for cells in captions]
-    return grid
-
-
-def _without_margin(grid: Grid) -> Grid:
+    while len(grid) > 1 and is_caption(grid[0]):
+        is_header_next = is_text(grid[1]) or _numbers_sides(grid[1])
+        if len(filled(grid[0])) > 1 and not (is_header_next and len(filled(grid[0])) < width):
+            break
+        grid.pop(0)
+    while len(grid) > 1 and is_caption(grid[-1]):
+        is_apart = not filled(rows[rows.index(grid[-1]) - 1])
+        if not (is_apart or " " in filled(grid[-1])[0].text):
+            break
+        grid.pop()
+    if len(grid) > 2 and is_text(grid[0]) and not _is_corner(grid[0][0]):
+        left = [row[0] for row in grid[1:]]  # R writes no heading over its row names
+        if {len(row) for row in grid[1:]} == {len(grid[0]) + 1} and (
+            counts_up(left) or is_text(left)
+        ):
+            grid[0] = [Cell(), *grid[0]]
     return transposed(list(dropwhile(lambda column: not filled(column), transposed(grid))))
 
 
-def _layout(grid: Grid, notes: list[str]) -> str:
+def _layout(grid: Grid) -> str:
     """A die a row, unless the first row holds names and no column does."""
     top, *below = grid
-    left = [cells[0] for cells in grid]
-    if below and len(top) == 1 and not any(cell.is_word for cell in left):
-        raise BadValueError(f"one column of numbers could be one die or a die a row: {SETTLE}")
+    left, corner = [row[0] for row in grid], top[0]
+    if below and len(top) == 1 and not any(cell.die for cell in left):
+        raise corner.doubt("starts a single column", "rows", "columns")
     # Words such as d6 are names if plain numbers follow, and otherwise dice.
     if not below or values(top) or (not is_text(top) and any(cell.is_word for cell in below[0])):
         return "rows"
-    if (
-        labels.numbers_sides(top)
-        or any(says(cell, f"{labels.DIE}|{labels.SIDE}") for cell in top[1:])
-        or {cell.text.lower() for cell in top} >= labels.CUBE
-    ):
+    headings = [cell for cell in top[1:] if cell.says(f"{DIE}|{SIDE}")]
+    if _numbers_sides(top) or headings or sum(cell.says(_CUBE) for cell in top) == 6:
         return "rows"
-    if labels.numbers_sides(left) or says(top[0], labels.SIDE) or top[0].text == "#":
-        if says(top[0], labels.DIE):
-            notes.append(f"took the numbers under {top[0]} for sides; if they are dice, {SETTLE}")
-        return "columns"
-    if top[0].text and labels.is_corner(top[0]):
+    if corner.says(DIE) and values(left):
+        raise corner.doubt("heads numbers that may be of dice or of sides", "rows", "columns")
+    if corner.says(DIE):
         return "rows"
-    body = [cells for cells in below if not says(filled(cells)[0], labels.SUMMARY)]
-    if all(values(column) or not filled(column) for column in transposed(body)[:2]):
+    body = [row for row in below if not filled(row)[0].says(TOTAL)]
+    if _numbers_sides(left) or all(values(c) or not filled(c) for c in transposed(body)[:2]):
         return "columns"
-    raise BadValueError(f"both its first row and its first column hold names: {SETTLE}")
+    raise filled(top)[0].doubt(
+        "is in a row of names, and a column holds names too", "rows", "columns"
+    )
 
 
-def _has_header(grid: Grid, notes: list[str]) -> bool:
-    """The first line is a header if it holds only words, or numbers the sides."""
-    corner, *rest = top = grid[0]
-    if len(grid) == 1:
-        return is_text(top)
-    counts_up = labels.is_run(values(top))
-    has_total = any(says(cell, labels.SUMMARY) for cell in rest)
-    if is_text(top) or labels.numbers_sides(top) or (counts_up and has_total):
-        return True
-    if counts_up and len(values(top)) >= len(values(grid[1])) and not die_in(corner.text):
-        notes.append(
-            f"read {corner} and its numbers as a die; if they number the sides, head them Side"
-        )
-    return False
+def _split_header(grid: Grid, layout: str, settled: bool) -> tuple[list[Cell], Grid]:
+    """The header is empty cells if there is none."""
+    top, *body = grid
+    first = filled(top)[0]
+    if is_text(top) or _numbers_sides(top):
+        titles = [cell.text for cell in top]
+        return top, [row for row in body if [cell.text for cell in row] != titles]
+    numbers = [cell for cell in top if cell.value is not None]
+    if body and not settled and not first.die:
+        is_run = counts_up(numbers) and len(numbers) >= max(len(values(row)) for row in body)
+        if is_run or (_is_corner(top[0]) and len(numbers) > 1 and body[0][0].is_word):
+            raise first.doubt("may start a die, or a header: if so, delete it", layout, "counts")
+    return [Cell()] * len(top), grid
 
 
-def _sums_up(label: Cell, cells: list[Cell], before: Grid, is_total: bool) -> bool:
-    if is_total and values(cells) == [sum(sum(values(row)) for row in before)]:
-        return True
-    least = 1 if is_total else 2  # one die is its own maximum
-    return len(before) >= least and labels.summarises(label, cells, transposed(before))
+def _name_place(header: list[Cell], columns: Grid) -> int | None:
+    """Under Die or Name, or else the first column of words. It may have a number or two."""
+    titled = [place for place, cell in enumerate(header) if cell.says(DIE)]
+    worded = [place for place, cells in enumerate(columns) if filled(cells) and is_text(cells)]
+    if not filled(header):
+        worded = [place for place in worded if place == 1 and counts_up(columns[0])]
+    if 2 * sum(cell.is_word for cell in columns[0]) > len(filled(columns[0])) and columns[1:]:
+        worded.insert(0, 0)
+    corner = [0] if _is_corner(header[0]) and _numbers_sides(header) else []
+    return next(iter([p for p in titled if p in worded] + worded + titled + corner), None)
 
 
-def _without_summaries(header: list[Cell], body: Grid, settled: bool, notes: list[str]) -> Grid:
-    """A line is a summary only if its label and its numbers agree that it is."""
-    kept: Grid = []
-    for cells in body:
-        label = filled(cells)[0]
-        is_total = says(label, f"{labels.TOTAL}|{labels.MEAN}")
-        if says(label, f"{labels.SUMMARY}|{labels.NOTE}") and is_text(cells):
-            notes.append(f"passed over {label}, which has no faces")
-        elif says(label, labels.SUMMARY) and (
-            _sums_up(label, cells, kept, is_total)
-            or (values(header) and _sums_up(label, cells, [header, *kept], is_total))  # SUM(B:B)
-        ):
-            notes.append(f"passed over {label}, which sums up the dice before it")
-        elif is_total and kept and not settled:
-            raise label.error(
-                f"{shown(label.text)} does not sum up the dice before it; correct or delete it, "
-                f"or to read it as a die, {SETTLE}"
-            )
-        else:
-            may_sum = cells is body[-1] and len(values(cells)) > 1
-            if is_total or (may_sum and _sums_up(Cell(), cells, kept, is_total=False)):
-                notes.append(f"read {label} as a die; if it is a total, delete it")
-            kept.append(cells)
-    return kept
+def _strange_heading(header: list[Cell]) -> Cell | None:
+    """The sides' headings are of one kind: numbers, letters, those of a cube, or one word."""
+    titles = {cell.text.lower() for cell in header if cell.says(SIDE)}
+    kinds = (
+        [cell for cell in header if cell.value is not None or NUMBERED_SIDE.fullmatch(cell.text)]
+        or [cell for cell in header if re.fullmatch(_LETTERED_SIDE, cell.text, re.I)]
+        or [cell for cell in header if not cell.text or titles == {cell.text.lower()}]
+    )
+    return next((cell for cell in header if cell not in kinds), None)
 
 
-def _name(cell: Cell) -> str | None:
-    text = cell.checked()
-    return (text if text.count(":") > 1 else text.rstrip(":= ")) or None
+def _refuse_doubts(
+    corner: Cell, header: list[Cell], names: list[Cell], body: Grid, layout: str
+) -> None:
+    columns, dice = transposed(body), [values(row) for row in body]
+    if cell := next((c for c in header + names if c.says(COUNT)), _strange_heading(header)):
+        cell = cell if cell.text else filled(body[0])[-1]
+        raise cell.doubt("may be of faces, of counts or of neither", layout, "counts")
+    is_tally = corner.says("values?") or counts.look_like_counts(dice, corner.says("faces?"))
+    if values(header) and is_tally:
+        raise filled(body[0])[0].doubt("may be a face or a count", "counts", layout)
+    if not filled(header + names) and counts_up(columns[0]) and any(d != sorted(d) for d in dice):
+        raise columns[0][0].doubt("may be a face, or number the dice: if so, delete it", layout)
+    label = names[-1] if names[-1].text else body[-1][0]
+    if len(body) > 2 and len(dice[-1]) > 1 and counts.sums_up(label, body[-1], body[:-1]):
+        raise label.doubt("may start a die, or sum up the others: if so, delete it", layout)
+    is_summed = len(columns) > 3 and counts.sums_up(Cell(), columns[-1], columns[:-1])
+    if is_summed and len(values(columns[-1])) > 1 and not header[-1].text:
+        raise filled(columns[-1])[0].doubt("may be a face, or a total: if so, delete it", layout)
+    if row := next((row for row in body if len(filled(row)) == len(values(row)) == 1), None):
+        raise filled(row)[0].doubt("may be a die's only face, or its number of sides", layout)
 
 
-def read(grid: Grid, layout: str | None, notes: list[str], *, aligned: bool = True) -> list[Die]:
-    """`aligned` is false if cells were split at spaces, so that an empty one cannot be seen."""
-    if not (grid := _without_margin(_without_captions(grid, notes))):
+def _die(name: Cell, cells: list[Cell]) -> Die:
+    while cells and not cells[-1].text:
+        cells = cells[:-1]
+    if not cells:
+        raise name.error(f"{shown(name.text)} has no faces")
+    label = name.checked() if name.text.count(":") > 1 else name.checked().rstrip(":= ")
+    if len(cells) == 1 and cells[0].die:
+        return Die(cells[0].die, label or None)
+    return Die([(c if c.where else Cell("", name.where)).number() for c in cells], label or None)
+
+
+def read(rows: Grid, layout: str | None) -> list[Die]:
+    if not (grid := _trimmed(rows)):
         return []
-    settled, flipped = layout is not None, (layout or _layout(grid, notes)) == "columns"
-    if flipped:
-        if says(grid[0][0], labels.SIDE):
-            columns.refuse_counts(grid[0])
-        if not aligned and (short := next((cells for cells in grid if not cells[-1].text), None)):
-            raise short[0].error(
-                "spaces do not show which column is short; separate the cells with commas"
-            )
-        grid = [cells for cells in transposed(grid) if filled(cells)]
-    header = grid.pop(0) if _has_header(grid, notes) else []
-    titles = [cell.text for cell in header]
-    body = [cells for cells in grid if [cell.text for cell in cells] != titles]
-    if not (body := _without_summaries(header, body, settled, notes)):
+    if layout == "counts":
+        return counts.read(grid)
+    if shares := [cell for row in grid for cell in row if re.fullmatch(r"[\d., ]+%", cell.text)]:
+        raise shares[0].doubt("is not a face", "counts")
+    settled, layout = layout is not None, layout or _layout(grid)
+    if layout == "columns":
+        grid = [line for line in transposed(grid) if filled(line)]
+    header, body = _split_header(grid, layout, settled)
+    header, *body = counts.without_totals([header, *body], layout, settled)
+    if not body:
         return []
-    if header:
-        name, sides = columns.under_header(header, body, settled, notes)
-    else:
-        name, sides = columns.without_header(body := _without_margin(body), flipped, notes)
-
-    names = [None if name is None else _name(cells[name]) for cells in body]
-    dice = [faces([cells[side] for side in sides], filled(cells)[0]) for cells in body]
-    if name is None or any(len(die) > 1 for die in dice):
-        notes += [
-            f"several dice are called {shown(label)}; if a number ends the name, add a colon"
-            for label, count in Counter(filter(None, names)).items()
-            if count > 1
-        ]
-        return list(map(Die, dice, names))
-    gathered: dict[str | None, list[Face]] = {}  # a face a row; a name holds until the next
-    last = None
-    for label, die in zip(names, dice, strict=True):
-        gathered.setdefault(last := label or last, []).extend(die)
-    if len(gathered) == len(dice):
-        notes.append("each die has one face; write d6 for the faces 1 to 6")
-    return list(map(Die, gathered.values(), gathered))
+    columns = transposed(body)
+    start = next(place for place, cells in enumerate(columns) if filled(cells))
+    header, columns = header[start:], columns[start:]
+    name = _name_place(header, columns)
+    names = [Cell("", filled(row)[0].where) for row in body] if name is None else columns[name]
+    sides = [place for place, cells in enumerate(columns) if place != name and filled(cells)]
+    if filled(header):  # other words, such as notes, are not faces
+        sides = [p for p in sides if header[p].value is not None or not is_text(columns[p])]
+    if name and 0 in sides and _is_corner(header[0]) and counts_up(columns[0]):
+        sides.remove(0)
+    if not sides:
+        raise filled(body[0])[0].error("there are no faces beside the names")
+    gaps = [p for p in range(sides[0], sides[-1]) if not filled([header[p], *columns[p]])]
+    corner, sides = Cell() if name is None else header[name], sorted(sides + gaps)
+    header, body = [header[p] for p in sides], transposed([columns[p] for p in sides])
+    if len(sides) == 1 and len({cell.text for cell in filled(names)}) < len(filled(names)):
+        groups: dict[str, Grid] = {}  # a face a row
+        for cell, row in zip(names, body, strict=True):
+            groups.setdefault(cell.checked(), []).append([cell, *row])
+        return [_die(rows[0][0], [row[1] for row in rows]) for rows in groups.values()]
+    if not settled:
+        _refuse_doubts(corner, header, names, body, layout)
+    return list(map(_die, names, body))

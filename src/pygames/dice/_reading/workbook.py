@@ -13,7 +13,7 @@ from zipfile import ZipFile
 from pygames._checks import shown
 from pygames.dice._die import Die
 from pygames.dice._reading import table
-from pygames.dice._reading.cells import Cell, Grid, die_in
+from pygames.dice._reading.cells import Cell, Grid
 from pygames.errors import BadValueError, InputError
 
 MAX_CELLS = 2_000_000
@@ -57,7 +57,7 @@ def _cell(stored: Any, written: Any, is_stale: bool) -> Cell:
     elif isinstance(value, float):
         value = f"{value:.15g}"  # all that a spreadsheet keeps
     text = "" if value is None else " ".join(str(value).replace("_x000D_", " ").split())
-    return Cell(text, f"cell {written.coordinate}", written.row, flaw)
+    return Cell(text, f"cell {written.coordinate}", flaw)
 
 
 def _grid(rows: list[tuple[Any, ...]], sheet: Any, is_stale: bool) -> Grid:
@@ -66,24 +66,19 @@ def _grid(rows: list[tuple[Any, ...]], sheet: Any, is_stale: bool) -> Grid:
         for line, row in enumerate(rows, 1)
     ]
     for merged in sheet.merged_cells.ranges:
+        first = "" if (value := sheet[merged.coord][0][0].value) is None else str(value)
+        is_word = Cell(first).is_word and first[0] != "="  # a word may span columns
         flaw = "they are merged; unmerge them, and give each face a cell"
-        if (first := sheet.cell(merged.min_row, merged.min_col).value) is None:
-            continue
-        is_word = Cell(str(first)).is_word and not str(first).startswith("=")
-        for line, cells in enumerate(grid[merged.min_row - 1 : merged.max_row], merged.min_row):
-            if not is_word or line > merged.min_row:  # a word may span columns
-                cells += [Cell()] * (merged.min_col - len(cells))
-                text = cells[merged.min_col - 1].text
-                cells[merged.min_col - 1] = Cell(text, f"cells {merged}", line, flaw)
+        for cells in grid[merged.min_row - 1 + is_word : merged.max_row] if first else []:
+            cells[merged.min_col - 1 : merged.min_col] = [Cell(first, f"cells {merged}", flaw)]
     return grid
 
 
 def _has_dice(grid: Grid) -> bool:
-    cells = (cell for row in grid for cell in row if cell.text)
-    return sum(not cell.is_word or bool(die_in(cell.text)) for cell in cells) > 1
+    return sum(cell.value is not None or bool(cell.die) for row in grid for cell in row) > 1
 
 
-def read(path: Path, layout: str | None, wanted: str | None, notes: list[str]) -> list[Die]:
+def read(path: Path, layout: str | None, wanted: str | None) -> list[Die]:
     from openpyxl import load_workbook
 
     data = path.read_bytes()
@@ -91,8 +86,8 @@ def read(path: Path, layout: str | None, wanted: str | None, notes: list[str]) -
         results = load_workbook(BytesIO(data), read_only=True, data_only=True)
         archive = ZipFile(BytesIO(data))
         settings = b"".join(archive.read(part) for part in archive.namelist() if "workbook" in part)
-    # Writers that compute nothing store 0 and set this flag. openpyxl takes its absence for true.
-    is_stale = bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
+    # Writers that compute nothing store 0 and set a flag, which openpyxl does not report.
+    is_stale = bool(re.search(rb'fullCalcOnLoad="(1|true)"|calcMode="manual"', settings))
     titles = [sheet.title for sheet in results.worksheets]
     if wanted is None:
         sheets = [sheet for sheet in results.worksheets if sheet.sheet_state == "visible"]
@@ -106,15 +101,10 @@ def read(path: Path, layout: str | None, wanted: str | None, notes: list[str]) -
     grids = {title: _grid(rows[title], formulas[title], is_stale) for title in rows}
     found = [title for title in grids if _has_dice(grids[title])]
     if len(found) > 1:
-        raise BadValueError(
-            f"it has dice on several sheets ({', '.join(map(repr, found))}): "
-            "pass sheet (--sheet on the command line)"
-        )
+        raise BadValueError(f"it has dice on several sheets, {shown(found)}: pass sheet (--sheet)")
     if (title := next(iter(found or grids), None)) is None:
         return []
-    if wanted is None:
-        notes += [f"passed over the sheet {other!r}" for other in titles if other != title]
     try:
-        return table.read(grids[title], layout, notes)
+        return table.read(grids[title], layout)
     except InputError as error:
         raise BadValueError(f"sheet {title}, {error}") from None
