@@ -33,6 +33,7 @@ def read(text, encoding="utf-8", **options):
         "Die,1,2,3,Sum\nRot,2,4,10,16\nGrün,1,6,8,15\nTotal,3,10,18,31",
         ",name,f1,f2,f3\n0,Rot,2,4,10\n1,Grün,1,6,8",
         "Rot,Grün\n2,1\n4,6\n10,8",
+        "Rot,Grün,Notes\n2,1,new\n4,6\n10,8",
         "Rot Grün\n2 1\n4 6\n10 8",
         "My dice\nRot\tGrün\n2\t1\n4\t6\n10\t8\n",
         ",Rot,Grün\n0,2,1\n1,4,6\n2,10,8",
@@ -63,10 +64,15 @@ def test_named_dice_in_every_shape(text, encoding):
         "[[2,4,10],[1,6,8]]",
         "[02, 04, 10]\n[1, 6, 8]",
         "2-4-10\n1-6-8",
+        "1. 2 4 10\n2. 1 6 8",
     ],
 )
 def test_bare_dice(text):
     assert read(text) == BARE
+
+
+def test_a_number_before_a_dash_is_a_name():
+    assert read("1 - 2, 4, 10\n2 - 1, 6, 8") == [Die(BARE[0], "1"), Die(BARE[1], "2")]
 
 
 def test_lengths_may_differ():
@@ -105,6 +111,8 @@ def test_layout_settles_a_table_that_reads_both_ways():
         ("die,face,count\nA,1,5\nA,2,1", 'layout="counts"'),
         ("Face,Count\n1,5\n2,1", 'layout="counts"'),
         ("1\n2\n3", "layout"),
+        ("A: 2 x\nB: 1 6\nC: 3 5", "line 1"),
+        ("A,2,4\nB,1,6\nSky blue,x,y", "line 3, cell 2"),
         ('{"A": [1, NaN]}', "cell 2"),
         ('{"A": [1, 2]\n"B"', "line 2"),
     ],

@@ -38,6 +38,10 @@ def _numbers_sides(line: list[Cell]) -> bool:
     )
 
 
+def _is_notes(line: list[Cell]) -> bool:
+    return line[0].says("notes?|comments?|remarks?") and is_text(line)
+
+
 def _trimmed(rows: Grid) -> Grid:
     """A rectangle, without the text above and below, empty rows or a margin."""
     grid = [row for row in rows if filled(row)]
@@ -52,8 +56,8 @@ def _trimmed(rows: Grid) -> Grid:
             break
         grid.pop(0)
     while len(grid) > 1 and is_caption(grid[-1]):
-        is_apart = not filled(rows[rows.index(grid[-1]) - 1])
-        if not (is_apart or " " in filled(grid[-1])[0].text):
+        is_sentence = len(filled(grid[-1])) == 1 and " " in filled(grid[-1])[0].text
+        if not is_sentence and filled(rows[rows.index(grid[-1]) - 1]):
             break
         grid.pop()
     if len(grid) > 2 and is_text(grid[0]) and not _is_corner(grid[0][0]):
@@ -169,7 +173,7 @@ def read(rows: Grid, layout: str | None) -> list[Die]:
         raise shares[0].doubt("is not a face", "counts")
     settled, layout = layout is not None, layout or _layout(grid)
     if layout == "columns":
-        grid = [line for line in transposed(grid) if filled(line)]
+        grid = [line for line in transposed(grid) if filled(line) and not _is_notes(line)]
     header, body = _split_header(grid, layout, settled)
     header, *body = counts.without_totals([header, *body], layout, settled)
     if not body:

@@ -7,14 +7,14 @@ from itertools import takewhile
 from pygames.dice._die import Die
 from pygames.dice._notation import number, parse, split_name
 from pygames.dice._reading import table
-from pygames.dice._reading.cells import COUNT, TOTAL, Cell, Grid, counts_up, is_prose, is_text
+from pygames.dice._reading.cells import COUNT, DATE, Cell, Grid, counts_up, is_prose, is_text
 from pygames.errors import BadValueError, InputError
 
 _SKIPPED = re.compile(r"#+( |$)|//|```|sep=.$|[-=|:+ ]+$")
 _HASHED = re.compile(r"(?!#N/A|#[A-Z/0]+[!?]|#[\da-fA-F]{6}\b)#[^\d,;\t|]")
 _COMMENT = re.compile(r"\s+(?:#|//)\s.*")
 _MARK = re.compile(r"(?:\u2022|[-*](?= )|\d+\)|(?:\d+\.|\(\d+\)|[a-z][.)])(?=\s))\s*")
-_DASH = re.compile(r"([^\W\d][^,;|\t]*?) +[-\u2013\u2014]+>? +(.*)")
+_DASH = re.compile(r"([^\W\d][^,;|\t]*?|\d+(?= [^-]*-[^-]*$)) +[-\u2013\u2014]+>? +(.*)")
 # Words, and then faces that are set apart by something other than the space after the words.
 _WORDS = r"([^\W\d][^\d,;|\t]*?) +"
 _SPACED_NAME = re.compile(_WORDS + r"([\[({].*|[-+]?\d[\d./]* ?[-,;].*|\d*[dD]\d\S*)")
@@ -41,18 +41,15 @@ def _typed(lines: Lines, layout: str | None) -> list[Die]:
     dice: list[Die] = []
     for place, line in lines:
         name, text = _split(line) or (None, _COMMENT.sub("", line))
-        is_title = not dice and (name is None or number(text) is None)
-        if (
-            is_prose(line)
-            and number(line) is None
-            and (is_title or not (name or re.search(r"\d", line)))
-        ):
+        has_number = re.search(r"\d", re.sub(DATE, "", text))
+        is_title = not dice and name is None and text.strip()[:1].isalpha()
+        if is_prose(line) and (is_title or not (has_number or (dice and name))):
             continue
         try:
             dice.append(Die(parse(text), name))
         except InputError as error:
             raise BadValueError(f"line {place}, {error}") from None
-        if not layout and (number(text) is not None or Cell(name or "").says(f"{COUNT}|{TOTAL}")):
+        if not layout and (number(text) is not None or Cell(name or "").says(f"{COUNT}|total|sum")):
             raise Cell(line, f"line {place}").doubt("may not be a die: if so, delete it", "rows")
     return dice
 
