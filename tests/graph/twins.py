@@ -1,5 +1,6 @@
 """Plain solvers, which sweep over all positions."""
 
+from collections import Counter
 from contextlib import contextmanager
 from itertools import product
 
@@ -50,8 +51,8 @@ def without_sweeps():
         assert errors.max() < 1e-11
         return values, np.zeros_like(errors)
 
-    def too_strict(cells, tolerance, discount, endless, worst, *listing):
-        return batch(cells, 1e-17, discount, endless, 0, *listing)
+    def too_strict(cells, tolerance, discount, endless, rerolls, worst, *listing):
+        return batch(cells, 1e-17, discount, endless, rerolls, 0, *listing)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_direct, "solve_directly", unproven)
@@ -107,3 +108,28 @@ def plans(game):
     turns = {position: turn for position, turn in game.items() if isinstance(turn, list)}
     choices = {(at, roll): turn[roll][1] for at, turn in turns.items() for roll in range(len(turn))}
     return [dict(zip(choices, moves, strict=True)) for moves in product(*choices.values())]
+
+
+def played(game, policies, discount):
+    """The chance of each payoff and of each length, by following every game a move at a time."""
+    playing, payoffs, steps = {(0, 0, 0): 1}, Counter(), []
+    while sum(playing.values()) > 1e-10 or len(steps) < 12:
+        after, factor = Counter(), discount ** len(steps)
+        steps.append(0)
+        for (position, seat, total), chance in playing.items():
+            turn, sign = game[position], factor * (1 - 2 * seat)
+            if not isinstance(turn, list):
+                payoffs[round(total + sign * turn, 7)] += chance
+                steps[-1] += chance
+                continue
+            for roll, (weight, moves) in enumerate(turn):
+                choice = policies[seat](position, roll, moves)
+                shares = np.eye(len(moves))[choice] if isinstance(choice, int) else np.array(choice)
+                shares = shares / shares.sum() * chance * weight / sum(each for each, _ in turn)
+                for (child, same, points), share in zip(moves, shares.tolist(), strict=True):
+                    if discount < 1:  # only the mean is wanted, and totals would never repeat
+                        payoffs[1] += sign * points * share
+                    gained = sign * points if discount == 1 else 0
+                    after[child, seat if same else 1 - seat, total + gained] += share
+        playing = {state: chance for state, chance in after.items() if chance > 1e-16}
+    return payoffs, steps

@@ -14,7 +14,8 @@ from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.memory cimport prefetch
 from pygames._core.graph.iteration cimport ROUNDING, Link, Sum, System, add, iterate
 from pygames._core.graph.progress cimport STALLING, WILLING, may_go_round, rank
-from pygames._core.graph.rules cimport ENDS_ROLL, FLAG_BITS, PASSES_TURN, Listed
+from pygames._core.graph.rerolls cimport Rerolls, new_rerolls, turn_value
+from pygames._core.graph.rules cimport ENDS_ROLL, FLAG_BITS, PASSES_TURN, Cell, Listed
 from pygames._core.graph.squeeze cimport Bounds, squeeze
 
 import numpy as np
@@ -24,11 +25,6 @@ cdef enum:
     FIRST_SWEEPS = 200         # before trying whether play need not end
     LEAST_WORK = 5_000_000     # moves, for which a small component may have more sweeps
     LISTED = -2, PLACED = -1   # in place of an error
-
-
-cdef packed struct Cell:
-    double value
-    float error
 
 
 cdef struct Best:   # of some moves
@@ -86,13 +82,16 @@ cdef class Batch:
     cdef list memory
 
     def __init__(
-        self, uint8_t[::1] cells, double tolerance, double discount, endless, double worst,
-        const uint32_t[::1] sizes, const uint32_t[::1] listed, const uint32_t[::1] moves,
-        const double[::1] points, const double[::1] weights,
+        self, uint8_t[::1] cells, double tolerance, double discount, endless, rerolls,
+        double worst, const uint32_t[::1] sizes, const uint32_t[::1] listed,
+        const uint32_t[::1] moves, const double[::1] points, const double[::1] weights,
     ):
         self.memory = [cells, sizes, listed, moves, points, weights]
         self.cells, self.tolerance, self.worst = <Cell*>&cells[0], tolerance, worst
         self.system.factors[0], self.system.factors[1] = discount, -discount
+        self.system.rerolls, self.system.rounding = new_rerolls(rerolls, self.memory), ROUNDING
+        if rerolls is not None:  # with room for the difference of two turns, in the proof
+            self.system.rounding += 8 * self.system.rerolls.rounding
         self.endless = NAN if endless is None or discount < 1 else endless
         self.sizes, self.components, self.listed = &sizes[0], len(sizes), <const Listed*>&listed[0]
         self.moves, self.weights = &moves[0] if len(moves) else NULL, &weights[0]
@@ -217,7 +216,30 @@ cdef class Batch:
         self.go_on()
         return count_work(&self.system.unchecked, 10 * position.moves)
 
+    cdef inline Best best_turn(self, double base) noexcept nogil:
+        """With rerolls. A turn has many moves, so their errors are taken all together."""
+        cdef Rerolls* rerolls = self.system.rerolls
+        cdef double* worth = rerolls.worth
+        cdef double value, best = -INFINITY, size = 0
+        cdef float error = 0
+        cdef const Cell* cells = self.cells
+        cdef const uint32_t* moves = self.moves
+        cdef const double* points = self.points
+        cdef size_t move
+        for move in range(self.start.moves, self.end.moves):
+            value = cells[moves[move] >> FLAG_BITS].value
+            value = value * self.system.factors[moves[move] & PASSES_TURN] - base
+            error, size = max(cells[moves[move] >> FLAG_BITS].error, error), max(fabs(value), size)
+            best = max(value + points[move] if points else value, best)
+            if moves[move] & ENDS_ROLL:
+                worth[0], size, best, worth = best, max(fabs(best), size), -INFINITY, worth + 1
+        size *= ROUNDING + rerolls.rounding
+        size += ROUNDING * fabs(base) * (self.system.factors[0] < 1)
+        return plus(base, Best(turn_value(rerolls), error * self.system.factors[0] + size))
+
     cdef inline Best mean_from(self, double base) noexcept nogil:
+        if self.system.rerolls:
+            return self.best_turn(base)
         cdef const double* weights = self.weights + self.start.weights
         cdef double chance, error = 0, size = 0, total = sum_of(weights, self.listed[0].weights)
         cdef Sum mean = Sum(0, 0)

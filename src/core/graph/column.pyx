@@ -6,9 +6,9 @@ from pygames._arrays import grown
 
 
 cdef class Column:
-    def __init__(self, dtype, size_t width=0):
+    def __init__(self, dtype, size_t width=0, size_t room=0):
         self.array, self.width = np.empty(0, dtype), width or np.dtype(dtype).itemsize
-        self.grow(1024)
+        self.grow(room + 1024)
 
     cdef int grow(self, size_t room) except -1:
         """Not by `resize`: only a new array gets huge pages."""

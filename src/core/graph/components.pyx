@@ -15,6 +15,7 @@ from pygames._core.graph.rules cimport FLAG_BITS, Listed, Rules, expand
 
 import numpy as np
 
+cdef size_t CACHED_MOVES = 1 << 17
 cdef uint32_t UNSEEN = 0, FINISHED = 0xFFFFFFFF   # any other mark is 1 + a place on the stack
 
 
@@ -35,9 +36,9 @@ cdef class Listing:
 
     cdef Column listed, moves, points, weights, sizes
 
-    def __init__(self):
-        self.listed, self.moves = Column(np.uint32, sizeof(Listed)), Column(np.uint32)
-        self.points, self.weights = Column(np.float64), Column(np.float64)
+    def __init__(self, size_t room=0):
+        self.listed, self.moves = Column(np.uint32, sizeof(Listed)), Column(np.uint32, 0, room)
+        self.points, self.weights = Column(np.float64, 0, room), Column(np.float64, 0, room // 2)
         self.sizes = Column(np.uint32)  # of each component
 
     cdef size_t bytes(self):
@@ -77,14 +78,18 @@ cdef class Search:
     def take(self):
         """The components finished since the last call: (sizes, listed, moves, points, weights)."""
         cdef Listing taken = self.finished
-        self.finished = Listing()
+        self.finished = Listing(min(taken.moves.size, CACHED_MOVES) * 5 // 4)
         return (
             taken.sizes.used(), taken.listed.used(), taken.moves.used(), taken.points.used(),
             taken.weights.used(),
         )
 
     def advance(self, size_t count, size_t most):
-        """Expand `count` positions, or stop on finding over `most`. Returns whether all is done."""
+        """Expand `count` positions, or stop on finding over `most`. Returns whether all is done.
+
+        It also stops once it has finished as many moves as stay in the processor's cache.
+        """
+        cdef size_t enough = self.finished.moves.size + CACHED_MOVES
         cdef size_t stop = self.expanded + count
         cdef const uint32_t* moves
         cdef const uint32_t* marks
@@ -93,6 +98,8 @@ cdef class Search:
         cdef Step* step
         with nogil:
             while self.is_unfinished() and self.expanded < stop and self.marks.size <= most:
+                if self.finished.moves.size > enough:
+                    break
                 moves, marks = <uint32_t*>self.stack.moves.data, <uint32_t*>self.marks.data
                 if not self.path.size:
                     while marks[self.next_start] != UNSEEN:
@@ -122,7 +129,7 @@ cdef class Search:
         cdef Listed listed = self.rules.listed
         extend(self.marks, self.rules.numbering.size - self.marks.size)
         extend(self.digested, self.marks.size - self.digested.size)
-        for move in range(listed.moves):
+        for move in range(min(listed.moves, 64u)):
             prefetch(<uint32_t*>self.marks.data + (self.rules.moves[move] >> FLAG_BITS))
         if self.rules.has_points:  # the first time, earlier moves get their zeros
             extend(self.finished.points, self.finished.moves.size - self.finished.points.size)

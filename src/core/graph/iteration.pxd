@@ -13,6 +13,7 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
 from pygames._core.common.interrupts cimport count_work
+from pygames._core.graph.rerolls cimport Rerolls, hand_chances, turn_value
 
 cdef extern from *:
     """
@@ -53,6 +54,8 @@ cdef struct System:
     double* points          # (move_count,) or NULL
     double* values          # (slot_count,)
     double factors[2]       # the discount, signed by whether the turn passes
+    Rerolls* rerolls        # or NULL. The rolls are then final hands, whose chances are chosen.
+    double rounding         # of one equation, as a share of the largest value
     # For quick sweeps, which are in single precision so as to stay in the processor's cache:
     Link* links             # (rolls,) as of the last full sweep
     float* sources          # (size,)
@@ -69,6 +72,18 @@ cdef inline double _outlook(const System* at, size_t move, bint has_points) noex
     return value + at.points[move] if has_points else value
 
 
+cdef inline void _weigh_hands(const System* at, size_t position, double a_step) noexcept nogil:
+    """Each one's best move, with `a_step` for each step that play can last beyond it."""
+    cdef size_t roll, move, first = at.roll_starts[position]
+    cdef double best, longer
+    for roll in range(first, at.roll_starts[position + 1]):
+        best = -INFINITY
+        for move in range(at.move_starts[roll], at.move_starts[roll + 1]):
+            longer = a_step * at.sums[min(<size_t>at.moves[move] >> 1, at.size)] if a_step else 0
+            best = max(_outlook(at, move, at.points != NULL) + longer, best)
+        at.rerolls.worth[roll - first] = best
+
+
 cdef inline double _sweep(System* system, bint has_points, bint in_place) noexcept nogil:
     """Choose the best moves. Each change is made, or else left in `sources`; returns the most."""
     cdef System at = system[0]  # a local copy, which stores cannot alias
@@ -77,6 +92,9 @@ cdef inline double _sweep(System* system, bint has_points, bint in_place) noexce
     cdef double best, value, change = 0, per_scale = 1 / at.largest_given
     cdef Sum mean
     for position in reversed(range(at.size)):
+        if at.rerolls:
+            _weigh_hands(system, position, 0)
+            hand_chances(at.rerolls, at.chances + at.roll_starts[position])
         mean = Sum(0, 0)
         for roll in range(at.roll_starts[position], at.roll_starts[position + 1]):
             best, chosen = -INFINITY, 0
@@ -117,13 +135,19 @@ cdef inline double _sweep_steps(System* system) noexcept nogil:
     cdef double a_step = at.unit * at.factors[0]
     for position in reversed(range(at.size)):
         steps = 1
-        for roll in range(at.roll_starts[position], at.roll_starts[position + 1]):
-            best = longest = -INFINITY
-            for move in range(at.move_starts[roll], at.move_starts[roll + 1]):
-                value = _outlook(&at, move, at.points != NULL)
-                best, slot = max(value, best), at.moves[move] >> 1
-                longest = max(value + a_step * at.sums[min(slot, at.size)], longest)
-            steps += at.chances[roll] * (longest - best) * per_unit
+        if at.rerolls:
+            _weigh_hands(system, position, a_step)
+            longest = turn_value(at.rerolls)
+            _weigh_hands(system, position, 0)
+            steps += (longest - turn_value(at.rerolls)) * per_unit
+        else:
+            for roll in range(at.roll_starts[position], at.roll_starts[position + 1]):
+                best = longest = -INFINITY
+                for move in range(at.move_starts[roll], at.move_starts[roll + 1]):
+                    value = _outlook(&at, move, at.points != NULL)
+                    best, slot = max(value, best), at.moves[move] >> 1
+                    longest = max(value + a_step * at.sums[min(slot, at.size)], longest)
+                steps += at.chances[roll] * (longest - best) * per_unit
         if steps > MOST_STEPS:
             return INFINITY
         change, at.sums[position] = max(steps - at.sums[position], change), steps
@@ -201,7 +225,7 @@ cdef inline int _converge(System* system, double wanted) except -1 nogil:
         largest = system.largest_given
         for position in range(system.size):
             largest = max(fabs(system.values[position]), largest)
-        rounding = ROUNDING * (largest + (system.largest_given if system.points else 0))
+        rounding = system.rounding * (largest + (system.largest_given if system.points else 0))
         if system.change <= max(wanted, rounding / 2):
             system.unit = 2 * (system.change + rounding)
             return True

@@ -19,4 +19,6 @@ cdef class Packed(Numbering):
     cdef uint32_t[::1] slots    # a hash table of 1 + a position's number, with 0 for a free slot
 
     cdef int make_slots(self, size_t count) except -1
-    cdef int add_all(self, const int64_t* rows, size_t count, uint32_t* numbers) except -1 nogil
+    cdef int add_all(
+        self, const int64_t* rows, size_t count, uint32_t* numbers, bint adding
+    ) except -1 nogil

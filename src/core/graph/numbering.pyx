@@ -16,6 +16,15 @@ cdef enum:
     MOST_INTS = 64
 
 
+cdef size_t AHEAD = 64   # moves of one position; any more mostly lead to the same few
+
+
+cdef struct Table:   # a copy, which stores cannot alias
+    int64_t* rows
+    uint32_t* slots
+    size_t width, slot_count
+
+
 cdef class Numbering:
     """Positions that are their own numbers."""
 
@@ -107,48 +116,50 @@ cdef inline size_t home(const int64_t* row, size_t width, size_t slot_count) noe
     cdef uint64_t mixed = 0
     cdef size_t place
     for place in range(width):
-        mixed = (mixed + <uint64_t>row[place]) * 0x9E3779B97F4A7C15ULL
-        mixed ^= mixed >> 32
+        mixed = ((mixed << 29 | mixed >> 35) + <uint64_t>row[place]) * 0x9E3779B97F4A7C15ULL
+    mixed ^= mixed >> 32
     return (mixed * 0xBF58476D1CE4E5B9ULL >> 32) & (slot_count - 1)
 
 
-cdef inline size_t slot_of(
-    Packed packed, const int64_t* row, size_t width, size_t slot
-) noexcept nogil:
+cdef inline size_t slot_of(Table table, const int64_t* row, size_t slot) noexcept nogil:
     """Where the row is, or else would go, from its home on."""
     cdef const int64_t* other
     cdef int64_t differences
     cdef size_t place
-    while packed.slots[slot]:
-        other, differences = <int64_t*>packed.rows.data + (packed.slots[slot] - 1) * width, 0
-        for place in range(width):
+    while table.slots[slot]:
+        other, differences = table.rows + (table.slots[slot] - 1) * table.width, 0
+        for place in range(table.width):
             differences |= other[place] ^ row[place]
         if not differences:
             break
-        slot = (slot + 1) & (packed.slots.shape[0] - 1)
+        slot = (slot + 1) & (table.slot_count - 1)
     return slot
 
 
-cdef inline void enter_rows(
-    Packed packed, const int64_t* rows, size_t width, size_t count, uint32_t* numbers
+cdef inline Table table_of(Packed packed, size_t width) noexcept nogil:
+    return Table(<int64_t*>packed.rows.data, &packed.slots[0], width, packed.slots.shape[0])
+
+
+cdef inline size_t enter_rows(
+    Table table, size_t size, const int64_t* rows, size_t count, uint32_t* numbers, bint adding
 ) noexcept nogil:
-    """In three loops, so that the cache misses of each overlap."""
-    cdef int64_t* known = <int64_t*>packed.rows.data
-    cdef uint32_t* slots = &packed.slots[0]
-    cdef size_t row, place, slot
+    """In three loops, so that the cache misses of each overlap. Returns the new size."""
+    cdef size_t row, place, slot, width = table.width, ahead = min(count, AHEAD)
     for row in range(count):
-        numbers[row] = home(rows + row * width, width, packed.slots.shape[0])
-        prefetch(slots + numbers[row])
+        numbers[row] = home(rows + row * width, width, table.slot_count)
+    for row in range(ahead):
+        prefetch(table.slots + numbers[row])
+    for row in range(ahead):
+        prefetch(table.rows + (<size_t>table.slots[numbers[row]] - 1) * width)
     for row in range(count):
-        prefetch(known + (<size_t>slots[numbers[row]] - 1) * width)
-    for row in range(count):
-        slot = slot_of(packed, rows + row * width, width, numbers[row])
-        if not slots[slot]:
+        slot = slot_of(table, rows + row * width, numbers[row])
+        if adding and not table.slots[slot]:
             for place in range(width):
-                known[packed.size * width + place] = rows[row * width + place]
-            packed.size += 1
-            slots[slot] = packed.size
-        numbers[row] = slots[slot] - 1
+                table.rows[size * width + place] = rows[row * width + place]
+            size += 1
+            table.slots[slot] = size
+        numbers[row] = table.slots[slot] - 1 if table.slots[slot] else size
+    return size
 
 
 cdef class Packed(Numbering):
@@ -180,7 +191,7 @@ cdef class Packed(Numbering):
         if not read_row(self, position, row):
             return -1
         cdef size_t first = home(row, self.width, self.slots.shape[0])
-        return <int64_t>self.slots[slot_of(self, row, self.width, first)] - 1
+        return <int64_t>self.slots[slot_of(table_of(self, self.width), row, first)] - 1
 
     cpdef int64_t add(self, position) except -1:
         cdef int64_t[MOST_INTS] row
@@ -190,7 +201,7 @@ cdef class Packed(Numbering):
                 f"cannot be compiled: all must be like {shown(self.like)}, with ints of 64 bits. "
                 "Note that / makes a float"
             )
-        self.add_all(row, 1, &number)
+        self.add_all(row, 1, &number, True)
         return number
 
     cdef int make_slots(self, size_t count) except -1:
@@ -211,14 +222,24 @@ cdef class Packed(Numbering):
                 count_work(&unchecked, 20)
         return 0
 
-    cdef int add_all(self, const int64_t* rows, size_t count, uint32_t* numbers) except -1 nogil:
-        if 2 * (self.size + count) > <size_t>self.slots.shape[0]:
-            with gil:
-                self.make_slots(self.size + count)
-        extend(self.rows, count)
-        if self.width == 1:  # which the compiler can then unroll
-            enter_rows(self, rows, 1, count, numbers)
+    cdef int add_all(
+        self, const int64_t* rows, size_t count, uint32_t* numbers, bint adding
+    ) except -1 nogil:
+        """Unless `adding`, it changes nothing, and a new row's number is one past the last."""
+        cdef size_t size = self.size
+        if adding:
+            if 2 * (self.size + count) > <size_t>self.slots.shape[0]:
+                with gil:
+                    self.make_slots(self.size + count)
+            extend(self.rows, count)
+        if self.width == 1:  # as constants, these are unrolled
+            size = enter_rows(table_of(self, 1), size, rows, count, numbers, adding)
+        elif self.width == 2:
+            size = enter_rows(table_of(self, 2), size, rows, count, numbers, adding)
+        elif self.width == 3:
+            size = enter_rows(table_of(self, 3), size, rows, count, numbers, adding)
         else:
-            enter_rows(self, rows, self.width, count, numbers)
-        self.rows.size = self.size
+            size = enter_rows(table_of(self, self.width), size, rows, count, numbers, adding)
+        if adding:
+            self.rows.size = self.size = size
         return 0

@@ -19,6 +19,11 @@ cdef struct Listed:     # a position. Its moves and weights follow those of the 
     uint32_t weights    # one a roll; or, if the game is over, its payoff
 
 
+cdef packed struct Cell:    # of a solved position
+    double value
+    float error
+
+
 cdef class Rules:
     cdef readonly Numbering numbering
     cdef bint has_points    # whether any move so far has had some
@@ -33,7 +38,20 @@ cdef class Rules:
     cdef int list_turn(self, uint32_t number) except -1 nogil
 
 
-cdef inline uint64_t _mixed(uint64_t word, double number) noexcept nogil:
+cdef class PlainRules(Rules):
+    cdef object rolls, next_moves, outcome, position
+    cdef bint adding
+    cdef list record
+
+    cdef str call(self, str function, tuple rest=*)
+    cdef int list_payoff(self, payoff) except -1
+    cdef object each(self, given, str function, tuple rest, str wanted)
+    cdef int list_alternate_moves(self) except -1
+    cdef int list_rolls(self) except -1
+    cdef int list_move(self, tuple rest, move) except -1
+
+
+cdef inline uint64_t mixed(uint64_t word, double number) noexcept nogil:
     cdef uint64_t bits
     number += 0  # for -0.0
     memcpy(&bits, &number, 8)
@@ -44,12 +62,16 @@ cdef inline uint64_t _mixed(uint64_t word, double number) noexcept nogil:
 cdef inline int expand(Rules rules, uint32_t number) except -1 nogil:
     """The digest ignores the order of a roll's moves, which a set changes in another process."""
     rules.list_turn(number)
-    cdef uint64_t digest = 0 if rules.listed.moves else _mixed(1, rules.weights[0])
+    cdef uint64_t digest = 0 if rules.listed.moves else mixed(1, rules.weights[0])
     cdef size_t move, rolls = 0
+    cdef bint has_points = False
+    cdef const uint32_t* moves = rules.moves
+    cdef const double* points = rules.points
     for move in range(rules.listed.moves):
-        digest += _mixed(rules.moves[move] | ENDS_ROLL, rules.points[move])
-        rules.has_points |= rules.points[move] != 0
-        if rules.moves[move] & ENDS_ROLL:
-            digest, rolls = _mixed(digest, rules.weights[rolls]), rolls + 1
+        digest += mixed(moves[move] | ENDS_ROLL, points[move])
+        has_points |= points[move] != 0
+        if moves[move] & ENDS_ROLL:
+            digest, rolls = mixed(digest, rules.weights[rolls]), rolls + 1
+    rules.has_points |= has_points
     rules.listed.number, rules.listed.weights, rules.digest = number, rolls or 1, digest >> 32
     return 0

@@ -20,11 +20,17 @@ ctypedef int64_t (*Expand)(
 
 
 cdef class Rules:
+    """Unless they are `adding`, a position that has no number gets one past the last."""
+
     def __init__(self, Numbering numbering):
         self.numbering, self.memory = numbering, []
         self.moves = <uint32_t*>allocate(self.memory, MOST_MOVES * sizeof(uint32_t))
         self.points = <double*>allocate(self.memory, MOST_MOVES * sizeof(double))
         self.weights = <double*>allocate(self.memory, (MOST_MOVES + 1) * sizeof(double))
+
+    def digest_at(self, uint32_t number):
+        expand(self, number)
+        return self.digest
 
     cdef int list_turn(self, uint32_t number) except -1 nogil:
         with gil:
@@ -37,10 +43,11 @@ cdef class CompiledRules(Rules):
     cdef Expand function
     cdef int64_t* children
     cdef uint8_t* flags
+    cdef bint adding
 
-    def __init__(self, game, Packed numbering, callback):
+    def __init__(self, game, Packed numbering, bint adding, callback):
         super().__init__(numbering)
-        self.game, self.packed = game, numbering
+        self.game, self.packed, self.adding = game, numbering, adding
         self.function = <Expand><uintptr_t>callback.address
         self.memory.append(callback)
         self.children = <int64_t*>allocate(self.memory, MOST_MOVES * 8 * numbering.width)
@@ -53,9 +60,9 @@ cdef class CompiledRules(Rules):
         )
         if count < 0:
             with gil:
-                PlainRules(self.game, self.packed, True).turn(number)
+                PlainRules(self.game, self.packed, self.adding).turn(number)
                 raise BadValueError(f"the rules gave two answers at {shown(self.packed[number])}")
-        self.packed.add_all(self.children, count, self.moves)
+        self.packed.add_all(self.children, count, self.moves, self.adding)
         for move in range(count):
             self.moves[move] = self.moves[move] << FLAG_BITS | self.flags[move]
         self.listed.moves = count
@@ -75,12 +82,6 @@ def weighted(rolls):
 
 
 cdef class PlainRules(Rules):
-    """Unless it is `adding`, a position that has no number gets one past the last."""
-
-    cdef object rolls, next_moves, outcome, position
-    cdef bint adding
-    cdef list record
-
     def __init__(self, game, Numbering numbering, bint adding):
         super().__init__(numbering)
         self.rolls, self.next_moves, self.outcome = game.rolls, game.moves, game.outcome
@@ -89,8 +90,10 @@ cdef class PlainRules(Rules):
     def turn(self, uint32_t number):
         """Its digest; and the payoff, or else a list of (roll, weight, moves as they came)."""
         self.record = record = []
-        expand(self, number)
-        self.record = None
+        try:
+            expand(self, number)
+        finally:
+            self.record = None
         return self.digest, record or self.weights[0]
 
     cdef int list_turn(self, uint32_t number) except -1 nogil:

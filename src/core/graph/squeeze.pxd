@@ -10,6 +10,7 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t
 
 from pygames._core.graph.iteration cimport ROUNDING, Sum, System, add, may_sweep
+from pygames._core.graph.rerolls cimport turn_value
 
 cdef enum:
     SWEEPS_A_CUT = 8
@@ -31,24 +32,29 @@ cdef inline double _most(
     return most[at.moves[move] ^ side] + (-points if side else points)
 
 
+cdef inline double _mean(
+    const System* at, const double* most, size_t position, int side
+) noexcept nogil:
+    """The mover chooses, so for the other side this is the least, as the most of its negation."""
+    cdef size_t roll, move, first = at.roll_starts[position]
+    cdef double best, size = 0, sign = 1 - 2 * side
+    cdef Sum mean = Sum(0, 0)
+    for roll in range(first, at.roll_starts[position + 1]):
+        best = -INFINITY
+        for move in range(at.move_starts[roll], at.move_starts[roll + 1]):
+            best = max(sign * _most(at, most, move, side), best)
+        add(&mean, at.chances[roll] * best)
+        size = max(fabs(best), size) if at.rerolls else size + at.chances[roll] * fabs(best)
+        if at.rerolls:
+            at.rerolls.worth[roll - first] = best
+    return sign * (turn_value(at.rerolls) if at.rerolls else mean.total) + at.rounding * size
+
+
 cdef inline bint _sweep(const System* at, Bounds* bounds) noexcept nogil:
-    cdef size_t position, roll, move
-    cdef double mine, theirs, size
-    cdef double* most = bounds.most
-    cdef Sum my_mean, their_mean
+    cdef size_t state
     cdef bint has_fallen = False
-    for position in reversed(range(at.size)):
-        my_mean, their_mean, size = Sum(0, 0), Sum(0, 0), 0
-        for roll in range(at.roll_starts[position], at.roll_starts[position + 1]):
-            mine, theirs = -INFINITY, INFINITY
-            for move in range(at.move_starts[roll], at.move_starts[roll + 1]):
-                mine = max(_most(at, most, move, 0), mine)
-                theirs = min(_most(at, most, move, 1), theirs)
-            add(&my_mean, at.chances[roll] * mine)
-            add(&their_mean, at.chances[roll] * theirs)
-            size += at.chances[roll] * max(fabs(mine), fabs(theirs))
-        has_fallen |= _lower(most + 2 * position, my_mean.total + ROUNDING * size)
-        has_fallen |= _lower(most + 2 * position + 1, their_mean.total + ROUNDING * size)
+    for state in reversed(range(2 * at.size)):
+        has_fallen |= _lower(bounds.most + state, _mean(at, bounds.most, state >> 1, state & 1))
     return has_fallen
 
 

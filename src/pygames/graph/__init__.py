@@ -2,9 +2,27 @@
 
 from pygames.graph._chance import solve_chance
 from pygames.graph._chance_solution import ChanceSolution
-from pygames.graph._move import Move
+from pygames.graph._evaluation import Evaluation, Mistake
+from pygames.graph._match import match
+from pygames.graph._move import Move, Option
+from pygames.graph._record import Step
+from pygames.graph._rerolls import Rerolls
 from pygames.graph._search import solve
 from pygames.graph._solution import Solution, solve_arrays
 from pygames.graph._value import Value
 
-__all__ = ["ChanceSolution", "Move", "Solution", "Value", "solve", "solve_arrays", "solve_chance"]
+__all__ = [
+    "ChanceSolution",
+    "Evaluation",
+    "Mistake",
+    "Move",
+    "Option",
+    "Rerolls",
+    "Solution",
+    "Step",
+    "Value",
+    "match",
+    "solve",
+    "solve_arrays",
+    "solve_chance",
+]

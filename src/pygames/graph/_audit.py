@@ -3,7 +3,7 @@
 import math
 import random
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import takewhile, zip_longest
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 from pygames._arrays import Words
 from pygames._checks import shown
 from pygames._core.graph.numbering import Numbering, Packed
-from pygames._core.graph.rules import PlainRules
+from pygames._core.graph.rules import PlainRules, Rules
 from pygames.errors import BadValueError
 from pygames.graph._game import Game
 from pygames.graph._move import Move
@@ -37,23 +37,34 @@ def _sample(numbering: Numbering) -> list[int]:
 
 
 def audit(game: Game, numbering: Numbering, digests: Words, has_drawn: bool) -> None:
-    sample, rules = _sample(numbering), PlainRules(game, numbering, False)
+    rules = PlainRules(game, numbering, False)
     if game.as_written:
-        _compare(rules, PlainRules(game.as_written, numbering, False), sample, bool(game.rolls))
+        _compare(rules, PlainRules(game.as_written, numbering, False), bool(game.rolls))
+
+    def two_answers(number: int) -> BadValueError:
+        return BadValueError(
+            f"the rules gave two answers at position {shown(numbering[number])}. They must not "
+            "draw random numbers or remember: solve_chance takes chance as `rolls`"
+        )
+
+    check_repeats(rules, digests, has_drawn and not game.is_compiled, two_answers)
+
+
+def check_repeats(
+    rules: Rules, digests: Words, has_drawn: bool, fault: Callable[[int], Exception]
+) -> None:
+    sample = _sample(rules.numbering)
 
     def ask(numbers: Iterable[int]) -> None:
         for number in numbers:
-            if rules.turn(number)[0] != digests[number]:
-                raise BadValueError(
-                    f"the rules gave two answers at position {shown(numbering[number])}. They "
-                    "must not draw random numbers or remember: solve_chance takes chance as `rolls`"
-                )
+            if rules.digest_at(number) != digests[number]:
+                raise fault(number)
 
     ask(sample[:LEAST_ASKED])
     deadline = time.perf_counter() + SECONDS
     ask(takewhile(lambda _: time.perf_counter() < deadline, sample * REPEATS))
-    if has_drawn and not game.is_compiled:  # perhaps at one position only, so ask them all
-        suspects, every = MOST_SUSPECTS, range(len(numbering))
+    if has_drawn:  # perhaps at one position only, so ask them all
+        suspects, every = MOST_SUSPECTS, range(len(digests))
         for start in every[::BLOCK]:
             before = random_state()
             ask(every[start : start + BLOCK])
@@ -84,11 +95,11 @@ def _answers(turn: Any, at: str, has_rolls: bool) -> list[tuple[str, Any]]:
     return answers
 
 
-def _compare(compiled: PlainRules, plain: PlainRules, sample: list[int], has_rolls: bool) -> None:
+def _compare(compiled: PlainRules, plain: PlainRules, has_rolls: bool) -> None:
     from pygames._compiling import differs
 
     budget = MOVES_COMPARED
-    for number in sample:
+    for number in _sample(plain.numbering):
         turns = compiled.turn(number)[1], plain.turn(number)[1]
         if turns[0] != turns[1]:
             at = shown(plain.numbering[number])

@@ -9,10 +9,12 @@ from pygames._core.graph.components import Search
 from pygames._core.graph.rules import MAX_POINTS
 from pygames._memory import within_memory
 from pygames._threads import in_order_behind, thread_count
+from pygames.graph._audit import audit, random_state
 from pygames.graph._chance_solution import ChanceSolution
 from pygames.graph._chance_values import Terms, Values
 from pygames.graph._game import described
 from pygames.graph._positions import explore
+from pygames.graph._rerolls import Rerolls
 from pygames.graph._value import MAX_POSITIONS
 
 LEAST_BACKLOG, BACKLOG_A_POSITION = 2**23, 20  # bytes of moves that may wait to be solved
@@ -44,10 +46,11 @@ def solve_chance(
     ----------
     start : hashable
         The first position.
-    rolls : function(position), mapping, die or None
+    rolls : function(position), mapping, die, Rerolls or None
         The function gives ``(roll, weight)`` pairs, a mapping from roll to weight, or a die, ours
         or icepool's. Pass the mapping or the die itself if it never changes. Weights need not sum
-        to 1. None is a game without chance, whose one roll is None.
+        to 1. With `Rerolls` the roll is the final hand. None is a game without chance, whose one
+        roll is None.
     moves : function(position, roll)
         Yields each `Move`. Each roll needs one, so a pass is a move.
     outcome : function(position) or None
@@ -120,7 +123,10 @@ def solve_chance(
         real("tolerance", tolerance, 1e-15, 1),
         max(real("discount", discount, 0, 1), LEAST_DISCOUNT),
         None if endless is None else real("endless", endless, -MAX_POINTS, MAX_POINTS),
+        rolls._tables() if isinstance(rolls, Rerolls) else None,
     )
+    if tables := terms.rerolls:  # the kernel works out each hand's chance
+        rolls = dict.fromkeys(tables.keeps[: -len(tables.added)], 1.0)
     max_positions = whole("max_positions", max_positions, 1, MAX_POSITIONS)
     threads, report = thread_count(threads), progress(on_progress)
     game, numbering = described(
@@ -128,14 +134,16 @@ def solve_chance(
         {"rolls": rolls, "moves": moves, "outcome": outcome},
         compiled,
     )
-    search, values = Search(game.rules(numbering)), Values(terms)
+    search, values, before = Search(game.rules(numbering)), Values(terms), random_state()
     threads = threads if game.is_compiled else 1  # plain rules hold the GIL
     with (
         values.naming(numbering),
         in_order_behind(threads, lambda: report(search.expanded, None)) as hand_on,
     ):
 
-        def solve_finished() -> None:
+        def solve_finished(is_done: bool) -> None:
+            if is_done:
+                audit(game, numbering, search.digests(), random_state() != before)
             listing = search.take()
             hand_on(
                 partial(values.add, len(numbering), listing),
@@ -143,7 +151,7 @@ def solve_chance(
                 max(LEAST_BACKLOG, BACKLOG_A_POSITION * len(numbering)),
             )
 
-        explore(game, numbering, search, max_positions, solve_finished, report)
+        explore(numbering, search, max_positions, solve_finished, report)
     cells, ranks = values.finished(numbering)
     report(len(numbering), len(numbering))
     return ChanceSolution(cells, numbering, game.snapshot(), terms, search.digests(), ranks)

@@ -15,6 +15,7 @@ from pygames._core.graph.numbering import Numbering
 from pygames._core.graph.rules import FLAGS
 from pygames._memory import check_fits
 from pygames.errors import BadValueError
+from pygames.graph._rerolls import Tables
 
 if TYPE_CHECKING:
     from pygames.graph._equations import Equations
@@ -29,6 +30,7 @@ class Terms(NamedTuple):
     tolerance: float
     discount: float
     endless: float | None
+    rerolls: Tables | None
 
 
 class _UnsettledError(Exception):
@@ -75,7 +77,7 @@ class Values:
         while not batch.settle():
             if batch.culprit != stuck_at:
                 stuck_at, before = batch.culprit, np.full(2, np.inf)
-                if _settles_directly(batch):
+                if self._terms.rerolls is None and _settles_directly(batch):
                     continue
             if not (batch.unsettled < before / LEAST_GAIN).any():
                 raise _refusal(batch, None)

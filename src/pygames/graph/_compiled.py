@@ -55,26 +55,18 @@ def _as_tuple(value: Any) -> Any:
     return _move if value is Move else value
 
 
-def _pairs(rolls: Any) -> Any:
-    """In compiled code, the (roll, weight) pairs of whatever `rolls` gave."""
-
-
-@overload(_pairs, strict=False)
-def _pairs_by_type(rolls: Any) -> Any:
-    def of_ints(rolls: Any) -> Any:
-        for pair in zip(rolls[0], rolls[1]):  # noqa: B905
-            yield pair
-
-    def of_tuples(rolls: Any) -> Any:
-        for pair in zip(zip(*rolls[0]), rolls[1]):  # noqa: B905
-            yield pair
-
-    kind: Any = rolls
-    if isinstance(rolls, types.BaseNamedTuple):
-        return of_ints if isinstance(kind[0], types.Array) else of_tuples
-    if isinstance(rolls, types.DictType):  # which a generator would not keep alive
-        return lambda rolls: list(rolls.items())
-    return lambda rolls: rolls
+def _pairs_of(rolls: Any, built: Any) -> Any:
+    """What gives the (roll, weight) pairs of a result of `rolls`, by its type."""
+    probe = numba.njit((types.CPointer(types.int64),))(lambda words: rolls(built(words)))
+    kind: Any = probe.nopython_signatures[0].return_type
+    if isinstance(kind, types.DictType):
+        return lambda given: given.items()
+    if getattr(kind, "instance_class", None) is not _Table:
+        return lambda given: given
+    if isinstance(kind[0], types.Array):
+        return lambda given: zip(given[0], given[1])  # noqa: B905
+    dice = "".join(f"given[0][{place}], " for place in range(len(kind[0])))
+    return eval(f"lambda given: zip(zip({dice}), given[1])")
 
 
 def _points(move: Any) -> Any:
@@ -108,6 +100,7 @@ def _packing(kind: type, width: int) -> tuple[Any, Any]:
 @lru_cache(MOST_KEPT)
 def _linked(rolls: Any, moves: Any, outcome: Any, kind: type, width: int) -> Any:
     built, spread = _packing(kind, width)
+    pairs = rolls and numba.njit(inline="always")(_pairs_of(rolls, built))
 
     @numba.njit(inline="always")
     def put(child: Any, children: Any, count: int) -> None:
@@ -132,7 +125,7 @@ def _linked(rolls: Any, moves: Any, outcome: Any, kind: type, width: int) -> Any
         position, count, listed, tried = built(words), 0, 0, 0
         if _is_over(outcome(position), weights):
             return 0 if abs(weights[0]) <= MAX_POINTS else FAULT
-        for roll, weight in _pairs(rolls(position)):
+        for roll, weight in pairs(rolls(position)):
             weights[listed], before, tried = weight + 0, count, tried + 1
             if not 0 <= weights[listed] <= MAX_WEIGHT or tried > MAX_MOVES:
                 return FAULT

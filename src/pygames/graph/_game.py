@@ -19,13 +19,13 @@ class Game:
     is_compiled: bool = False
     as_written: "Game | None" = None  # if we compiled it, to compare with
 
-    def rules(self, numbering: Numbering) -> Rules:
-        """For the kernels, which add to `numbering` the positions that they find."""
+    def rules(self, numbering: Numbering, adding: bool = True) -> Rules:
+        """For the kernels, which may be `adding` to `numbering` the positions that they find."""
         if not isinstance(numbering, Packed):
-            return PlainRules(self, numbering, True)
+            return PlainRules(self, numbering, adding)
         from pygames.graph._compiled import callback
 
-        return CompiledRules(self, numbering, callback(self, numbering.like))
+        return CompiledRules(self, numbering, adding, callback(self, numbering.like))
 
     def snapshot(self) -> "Game":
         """The same game, whatever globals are later given other values."""

@@ -1,6 +1,6 @@
-"""A move in a game of chance."""
+"""A move in a game of chance, and a policy that chooses among them."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 
@@ -33,3 +33,24 @@ class Move(NamedTuple):
     same_player: bool
     points: float = 0
     label: Any = None
+
+
+class Option(NamedTuple):
+    """A move that is on offer, with its value.
+
+    Attributes
+    ----------
+    position, same_player, points, label
+        As in `Move`.
+    value : float
+        The mover's expected payoff if he takes it, its points included, with best play after.
+    """
+
+    position: Hashable
+    same_player: bool
+    points: float
+    label: Any
+    value: float
+
+
+Policy = Callable[[Any, Any, list[Move]], Any]

@@ -7,13 +7,10 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
-from pygames._arrays import Words
 from pygames._checks import Progress, shown
 from pygames._core.graph.numbering import Numbering, Packed
 from pygames._memory import check_fits
 from pygames.errors import BadValueError
-from pygames.graph._audit import audit, random_state
-from pygames.graph._game import Game
 
 SLICE_SECONDS = 0.03
 BYTES_A_POSITION, BYTES_A_PLAIN_POSITION = 40, 200  # the first, beside its ints
@@ -25,22 +22,23 @@ class Search(Protocol):
     @property
     def stored_bytes(self) -> int: ...
     def advance(self, count: int, most: int) -> bool: ...
-    def digests(self) -> Words: ...
 
 
 def explore(
-    game: Game,
     numbering: Numbering,
     search: Search,
     max_positions: int,
-    after_stride: Callable[[], object],
+    after_stride: Callable[[bool], object],
     report: Progress,
 ) -> None:
-    """Run the search to its end, in strides that stay short however slow the rules are."""
-    each = BYTES_A_PLAIN_POSITION
+    """Run the search to its end, in strides that stay short however slow the rules are.
+
+    `after_stride` is told whether it was the last.
+    """
+    each, is_packed = BYTES_A_PLAIN_POSITION, isinstance(numbering, Packed)
     if isinstance(numbering, Packed):
         each = BYTES_A_POSITION + numbering.table()[0].nbytes
-    stride, is_done, state = 16, False, random_state()
+    stride, is_done = 16, False
     while not is_done:
         started = time.perf_counter()
         is_done = search.advance(stride, max_positions)
@@ -49,12 +47,10 @@ def explore(
                 f"the game has more than max_positions={max_positions:,} positions: raise that "
                 "limit, or check that the game is finite"
                 + ". compiled=True takes far less time and memory"
-                * (not game.is_compiled)
+                * (not is_packed)
             )
         check_fits("this game", each * len(numbering) + search.stored_bytes)
-        if is_done:
-            audit(game, numbering, search.digests(), has_drawn=random_state() != state)
-        after_stride()
+        after_stride(is_done)
         report(search.expanded, None)
         is_slow = time.perf_counter() - started > SLICE_SECONDS
         stride = max(1, stride // 2) if is_slow else min(2 * stride, 2**20)
@@ -81,9 +77,9 @@ class SolvedPositions:
         parts = [getattr(self, field.name) for field in fields(self)]
         return _unpickled, (type(self), cloudpickle.dumps(parts))
 
-    def _number(self, position: Hashable) -> int:
+    def _number(self, position: Hashable, name: str = "position") -> int:
         if (number := self._numbering.find(position)) < 0:
-            raise BadValueError(f"position {shown(position)} cannot be reached from the start")
+            raise BadValueError(f"{name} {shown(position)} cannot be reached in the solved game")
         return number
 
 

@@ -7,6 +7,7 @@ from pygames._checks import Progress, progress, whole
 from pygames._core.graph.search import Search
 from pygames._memory import within_memory
 from pygames.errors import BadValueError
+from pygames.graph._audit import audit, random_state
 from pygames.graph._game import described
 from pygames.graph._positions import explore
 from pygames.graph._solution import MAX_EDGES, Solution, solved
@@ -76,11 +77,15 @@ def solve(
     game, numbering = described([start], {"moves": moves, "outcome": outcome}, compiled)
     search = Search(game.rules(numbering))
 
-    def check_moves() -> None:
+    before = random_state()
+
+    def check(is_done: bool) -> None:
         if search.moves > MAX_EDGES:
             raise BadValueError(f"the game has more than the limit of {MAX_EDGES:,} moves in all")
+        if is_done:
+            audit(game, numbering, search.digests(), random_state() != before)
 
-    explore(game, numbering, search, max_positions, check_moves, report)
+    explore(numbering, search, max_positions, check, report)
     solution = solved(*search.graph(), numbering, lambda *_: report(len(numbering), None))
     report(len(numbering), len(numbering))
     return solution

@@ -18,6 +18,7 @@ class Batch:
         tolerance: float,
         discount: float,
         endless: float | None,
+        rerolls: Any,
         worst: float,
         sizes: Words,
         listed: Words,

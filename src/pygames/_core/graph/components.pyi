@@ -5,7 +5,7 @@ from pygames._core.graph.rules import Rules
 
 @final
 class Listing:
-    def __init__(self, *args: object, **kwargs: object) -> None: ...
+    def __init__(self, room: int = 0) -> None: ...
 
 @final
 class Search:

@@ -1,0 +1,77 @@
+import runpy
+
+import numpy as np
+import pytest
+
+from benchmarks.yahtzee_baseline import yahtzee_by_hand
+from pygames import graph
+from tests.graph.test_questions import pig_rules
+from tests.support import ROOT, memory_of
+
+YAHTZEE, FARKLE = (
+    runpy.run_path(str(ROOT / "examples" / f"{name}.py")) for name in ("yahtzee", "farkle")
+)
+
+
+def yahtzee(boxes):
+    start, rules = YAHTZEE["Card"](boxes, 0, 0), map(YAHTZEE.get, ("moves", "outcome"))
+    return graph.solve_chance(start, graph.Rerolls(), *rules, compiled=True, threads=1).value(start)
+
+
+def test_yahtzee(race, sized):
+    boxes = sized(2**13 - 1, 0b1100000000011)
+    yahtzee(1), yahtzee_by_hand(True, 1)
+    ours, theirs = race(
+        "solve_chance, Yahtzee",
+        "a program for Yahtzee alone, Numba",
+        lambda: yahtzee(boxes),
+        lambda: yahtzee_by_hand(True, boxes),
+        rounds=1,
+        repeats=1,
+        warm=False,
+        floor=0.25,
+    )
+    assert ours == pytest.approx(theirs, abs=1e-10)
+
+
+def test_yahtzee_memory(note, sized):
+    _, peak = memory_of(
+        f"import runpy; from pygames import graph; it = runpy.run_path({YAHTZEE['__file__']!r})",
+        f"start = it['Card']({sized(2**13 - 1, 3)}, 0, 0)\n"
+        "graph.solve_chance(start, graph.Rerolls(), it['moves'], it['outcome'], compiled=True)",
+    )
+    note(
+        "solve_chance, Yahtzee", f"{peak / 1e6:.0f} MB at peak, the interpreter and Numba included"
+    )
+    assert peak < 400e6
+
+
+def test_evaluating_a_plain_policy(race, sized):
+    game = FARKLE["At"]((0, 0)), FARKLE["rolls"], *FARKLE["farkle"](sized(1000, 200))
+    solution, policy = graph.solve_chance(*game), FARKLE["bank_at"](350)
+    found, _ = race(
+        "evaluate, a plain policy in Farkle for two to 1,000",
+        "itself, solving the game",
+        lambda: solution.evaluate(policy),
+        lambda: graph.solve_chance(*game),
+        rounds=3,
+        repeats=1,
+        warm=False,
+        floor=0.5,
+    )
+    assert found.value == pytest.approx(found.payoffs[1] - found.payoffs[-1], abs=1e-9)
+
+
+def test_the_length_of_pig(race, sized):
+    game = pig_rules(sized(100, 10))
+    solution = graph.solve_chance(*game, compiled=True)
+    steps, _ = race(
+        "evaluate with steps, compiled Pig for two",
+        "itself, solving the game",
+        lambda: solution.evaluate().steps,
+        lambda: graph.solve_chance(*game, compiled=True, threads=1),
+        rounds=3,
+        repeats=1,
+        floor=0.2,
+    )
+    assert np.sum(steps) == pytest.approx(1, abs=1e-12)

@@ -1,0 +1,20 @@
+from collections.abc import Callable
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pygames._arrays import Floats, Ints, Words
+
+@final
+class Chain:
+    stuck: NDArray[np.bool_]
+    def __init__(
+        self, sizes: Words, listed: Words, moves: Words, points: Floats, weights: Floats
+    ) -> None: ...
+    def gains(self) -> Floats: ...
+    def visits(
+        self, discount: float, solve: Callable[[Ints, Ints, Floats, Floats], Floats]
+    ) -> Floats: ...
+    def steps(self, left_over: float, most: int) -> Floats | None: ...
+    def payoffs(self, signs: Floats, endless: float, most: int) -> Floats | None: ...

@@ -1,0 +1,83 @@
+"""The states that given policies reach, and how often."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pygames._arrays import Floats, Ints
+from pygames._checks import Progress, function_of, shown
+from pygames._core.graph.chain import Chain
+from pygames._core.graph.components import Search
+from pygames._core.graph.numbering import Numbering
+from pygames._core.graph.play import Judge, Played
+from pygames._core.graph.rules import PlainRules
+from pygames.errors import BadValueError
+from pygames.graph._audit import check_repeats, random_state
+from pygames.graph._game import Game
+from pygames.graph._move import Move, Policy
+from pygames.graph._positions import explore
+
+
+def check_policy(name: str, policy: object) -> None:
+    function_of(name, policy, ("position", "roll", "moves"))
+
+
+class Play:
+    """Arrays are by state, in the order of src/core/graph/chain.pyx.
+
+    With a `judge` the game is solved, and `numbering` has all its positions already.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        numbering: Numbering,
+        judge: Judge | None,
+        policies: list[Policy | None],
+        start: int,
+        most_states: int,
+        report: Progress,
+    ) -> None:
+        plain = PlainRules(game, numbering, judge is None)
+        quick = game.rules(numbering, adding=False) if None in policies else plain
+        played = Played(quick, plain, judge, policies, Move, start)
+        search, states, before = Search(played), played.numbering, random_state()
+        explore(states, search, most_states, lambda is_done: None, report)
+        self.slips, self.position = played.slips(), numbering.__getitem__
+
+        def two_answers(state: int) -> BadValueError:
+            return BadValueError(
+                f"two answers came at position {shown(numbering[states[state] // len(policies)])}. "
+                "Neither the rules nor a policy may draw random numbers: a random policy returns "
+                "one weight a move"
+            )
+
+        if any(policy is not None for policy in policies):
+            check_repeats(played, search.digests(), random_state() != before, two_answers)
+        listing = search.take()
+        order, counts, _ = listing[1].reshape(-1, 3).T
+        self.numbers, self.seats = np.divmod(states.table()[order, 0], len(policies))
+        self.places, self.is_over = np.argsort(order), counts == 0
+        self.chain = Chain(*listing)
+        report(len(states), len(states))
+
+    def check_ends(self, may_last: Callable[[Ints], Any] = np.zeros_like) -> None:
+        """`may_last` says of some positions' numbers whether endless play is right there."""
+        stuck = self.numbers[self.chain.stuck]
+        if len(wrong := stuck[np.logical_not(may_last(stuck))]):
+            raise BadValueError(
+                "the game never ends under these policies: play can come to position "
+                f"{shown(self.position(int(wrong[-1])))}, and from there goes round for ever"
+            )
+
+    def visits(self, discount: float = 1) -> Floats:
+        return self.chain.visits(discount, _solve_flow)
+
+
+def _solve_flow(rows: Ints, columns: Ints, chances: Floats, waiting: Floats) -> Floats:
+    from scipy.sparse import csc_array, eye_array
+    from scipy.sparse.linalg import spsolve
+
+    onward = csc_array((chances, (rows, columns)), (len(waiting),) * 2)
+    return np.asarray(spsolve(csc_array(eye_array(len(waiting)) - onward), waiting), float)
