@@ -14,12 +14,14 @@ PACKAGE = "pygames._core"
 # Those of pig.fast share vectors with each other, so they must all have the same lanes.
 AVX512_KERNELS = {
     "dice.throws",
+    "ga.decisions",
     "pig.fast.band_scorer",
     "pig.fast.duel_scorer",
     "pig.fast.keyed",
     "pig.fast.turns_scorer",
     "pig.fast.wipe_out_scorer",
     "pig.optimal_duel",
+    "pig.stand_in",
     "pig.wipe_out_duel",
 }
 AVX2_KERNELS = AVX512_KERNELS | {"chopsticks.solve", "dice.cycles", "dice.tables", "ga.population"}

@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t
 from pygames._core.common.normal cimport Ziggurat
 from pygames._core.common.streams cimport Stream
 
-# In the order of the names in pygames.pig._settings.
+# In the order of the names in pygames._breeding.search.
 cdef enum Selection:
     TRUNCATION, TOURNAMENT
 
@@ -41,6 +41,7 @@ cdef struct Pool:
     Py_ssize_t parent_count, parent_limit
     double* champion         # (width,) the genes of the fittest so far
     double best              # and its fitness
+    bint changing            # so that no earlier generation's fitness counts
     Stream stream
     const Ziggurat* normal
     int64_t unchecked

@@ -32,7 +32,7 @@ cdef class Population:
     cdef const double[::1] centres, scales
     cdef const double[:, :, ::1] given   # (genomes and genes, count, width): the first ones
     cdef Py_ssize_t generations, patience, last_gain
-    cdef double stop_at
+    cdef double stop_at, lowest
     cdef bint asked
     cdef list memory
     cdef object by_parity                # (2, size, units, weights): even generations, and odd
@@ -49,7 +49,8 @@ cdef class Population:
         pool.width, pool.parent_limit = pool.units * pool.weights, settings.parents
         pool.selection, pool.crossover, pool.mutation = operators
         pool.mutation_rate, pool.mutation_scale = settings.mutation_rate, settings.mutation_scale
-        pool.best, pool.normal = INFINITY, &NORMAL
+        pool.best, pool.normal, pool.changing = INFINITY, &NORMAL, bool(settings.changing)
+        self.lowest = INFINITY
         open_stream(&pool.stream, seed, 0)
         self.centres, self.scales, self.given = centres, scales, given
         self.generations = settings.generations
@@ -83,26 +84,26 @@ cdef class Population:
     def tell(self, const double[::1] fitness):
         with nogil:
             self.propose()
-            memcpy(&self.fitness[0], &fitness[0], self.pool.size * sizeof(double))
-            self.absorb()
+            self.absorb(fitness)
 
     def last_told(self):
         return self.by_parity[(self.generation - 1) % 2]
 
     def run(self, Scorer scorer, Py_ssize_t generations):
         """Ask, evaluate and tell, up to that many times, without the GIL."""
+        cdef double[::1] fitness = np.empty(self.pool.size)  # so that Ctrl-C leaves the last whole
         with nogil:
             while generations and not self.is_done():
                 self.propose()
-                scorer.evaluate(self.genome(0), self.pool.size, &self.fitness[0])
-                self.absorb()
+                scorer.evaluate(self.genome(0), self.pool.size, &fitness[0])
+                self.absorb(fitness)
                 generations -= 1
 
     cdef bint is_done(self) noexcept nogil:
         return self.generation > 0 and (
             self.generation == self.generations
             or self.generation - 1 - self.last_gain >= self.patience
-            or self.pool.best <= self.stop_at
+            or self.best[self.generation - 1] <= self.stop_at
         )
 
     cdef inline double* genome(self, Py_ssize_t child) noexcept nogil:
@@ -127,20 +128,26 @@ cdef class Population:
         self.asked = True
         return 0
 
-    cdef int absorb(self) except -1 nogil:
+    cdef int absorb(self, const double[::1] fitness) except -1 nogil:
+        memcpy(&self.fitness[0], &fitness[0], self.pool.size * sizeof(double))
+        if self.pool.changing:
+            self.pool.best, self.pool.parent_count = INFINITY, 0
         self.record()
+        self.generation += 1
+        self.asked = False
         if self.restarts != NULL:
             learn_adaptively(self.restarts, &self.pool)
         elif self.pool.selection == TRUNCATION:
             select_fittest(&self.pool)
         else:
             select_by_tournaments(&self.pool)
-        self.generation += 1
-        self.asked = False
         return 0
 
     cdef void record(self) noexcept nogil:
-        """Update the history and the champion. Of equals, the latest is the champion."""
+        """Update the history and the champion. Of equals, the latest is the champion.
+
+        If fitness is changing, the least is only the luckiest, so the mean stands for the best.
+        """
         cdef Pool* pool = &self.pool
         cdef Py_ssize_t child
         cdef size_t size = pool.width * sizeof(double)
@@ -154,9 +161,11 @@ cdef class Population:
                 child -= 1
             memcpy(&self.fittest[0], self.genome(child), size)
             memcpy(pool.champion, pool.genes + child * pool.width, size)
-            self.last_gain = self.generation if least < pool.best else self.last_gain
             pool.best = least
-        self.best[self.generation], self.mean[self.generation] = pool.best, total / pool.size
+        self.mean[self.generation] = total / pool.size
+        self.best[self.generation] = least = total / pool.size if pool.changing else pool.best
+        if least < self.lowest:
+            self.lowest, self.last_gain = least, self.generation
 
     cdef void express(self) noexcept nogil:
         """Turn genes into weights on the raw features."""

@@ -88,15 +88,21 @@ cdef inline int propose_adaptively(Restarts* run, Pool* pool) except -1 nogil:
 
 
 cdef inline int learn_adaptively(Restarts* run, Pool* pool) except -1 nogil:
+    cdef Py_ssize_t units
     if run.phase == SEARCHING:
         learn(run.steps, pool)
-        if _has_stalled(run, pool):
+        if pool.changing:  # a stall cannot be seen, nor an old champion trusted
+            if not 1e-12 < run.steps.largest < 1e6:
+                normalise(pool, pool.champion, run.steps.centre)
+                _begin_round(run, pool, run.steps.n // pool.weights, pool.mutation_scale / 10)
+        elif _has_stalled(run, pool):
             _restart(run, pool)
     elif run.phase == PROBING:
         _split(run, pool, _drop_units(run, pool))
-    elif run.from_scratch:
+    elif run.from_scratch or pool.changing:
         normalise(pool, pool.champion, run.steps.centre)
-        _begin_round(run, pool, min(pool.units, FIRST_UNITS), pool.mutation_scale)
+        units = pool.units if pool.changing else min(pool.units, FIRST_UNITS)
+        _begin_round(run, pool, units, pool.mutation_scale)
     else:
         _probe(run, pool)
     return 0

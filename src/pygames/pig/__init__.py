@@ -13,10 +13,12 @@ from pygames.pig._duel import (
 )
 from pygames.pig._evolution import Evolution, History, evolve
 from pygames.pig._fitness import fitness
+from pygames.pig._frontier import frontier
 from pygames.pig._game import GAME_NAMES, Game
 from pygames.pig._match import match, round_robin
 from pygames.pig._notation import parse_policy
 from pygames.pig._policies import HoldAt, KeepPaceEndRace, Perceptron, Policy, RollTimes
+from pygames.pig._problem import Problem
 from pygames.pig._regret import Mistake, Regret, regret
 from pygames.pig._roll_table import WIPE_OUT
 from pygames.pig._search import Search
@@ -44,6 +46,7 @@ __all__ = [
     "Mistake",
     "Perceptron",
     "Policy",
+    "Problem",
     "Regret",
     "RollTimes",
     "Search",
@@ -60,6 +63,7 @@ __all__ = [
     "evolve",
     "expected_turns",
     "fitness",
+    "frontier",
     "largest_duel_target",
     "load_sweep",
     "match",

@@ -1,25 +1,28 @@
 """The genetic algorithm that breeds perceptrons."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
-from pygames._arrays import Floats, frozen
+from pygames._arrays import Floats
+from pygames._breeding.screening import screened
+from pygames._breeding.search import Bred, Interrupted, Plan, Run
+from pygames._breeding.told import fitness_by
 from pygames._checks import Progress, instance, progress
-from pygames._core.ga.population import Population
 from pygames._random import Seed, stream_seed
 from pygames._tables import ShownAsTable, Table
 from pygames._threads import thread_count
 from pygames.pig._cache import FitnessCache
 from pygames.pig._game import STANDARD_GAME, Game
-from pygames.pig._genes import Initial, first_genomes, gene_scaling, with_genes
-from pygames.pig._objectives import check_size, scorer_maker, seconds_a_genome
+from pygames.pig._genes import Initial, first_genomes, gene_scaling
+from pygames.pig._objectives import check_size, is_worth_screening, scorer_maker, seconds_a_genome
 from pygames.pig._policies import Perceptron
-from pygames.pig._settings import DEFAULT_SETTINGS, OPERATORS, Settings, settled
+from pygames.pig._problem import Problem, problem_of
+from pygames.pig._settings import DEFAULT_SETTINGS, Settings, settled
+from pygames.pig._stand_in import DuelStandIn
 from pygames.pig._team import SLICE_SECONDS, Team
-from pygames.pig._told import fitness_by
 
 GA_VERSION = 3  # raise it if a seed would breed something else, so that sweeps never mix the two
 CACHE_BYTES = 16 * 2**20
@@ -34,9 +37,9 @@ class History(ShownAsTable):
     Attributes
     ----------
     best : ndarray
-        The best fitness so far.
+        The best fitness so far. If fitness is changing, the same as `mean`.
     mean : ndarray
-        The generation's mean fitness.
+        The generation's mean fitness; NaN in a screened run, which has no exact one.
     """
 
     best: Floats
@@ -50,9 +53,10 @@ class Evolution(ShownAsTable):
     Attributes
     ----------
     best : Perceptron
-        The fittest of the whole run.
+        The fittest of the whole run; if fitness is changing, the mean of the last parents.
     fitness : float
-        Its fitness; lower is better.
+        Its fitness; lower is better. If that is changing, the mean of a last generation of copies
+        of it.
     evaluations : int
         The genomes that were scored, cache hits included.
     cache_hits : int
@@ -124,6 +128,8 @@ def evolve(
         settings, or if a function given as the objective raises, or returns NaN or a wrong shape.
     TypeError
         If an argument has the wrong type.
+    KeyboardInterrupt
+        On Ctrl-C. After the first generation, its `result` is the `Evolution` so far.
 
     Examples
     --------
@@ -143,13 +149,18 @@ def checked_request(settings: Settings, game: Game, initial: Initial) -> tuple[S
     return settings, first_genomes(initial, settings)
 
 
-def new_population(settings: Settings, game: Game, seed: int, first: Floats | None) -> Population:
-    selection, crossover, mutation = (
-        names.index(getattr(settings, kind)) for kind, names in OPERATORS.items()
-    )
-    scaling = gene_scaling(game, settings.features)
-    given = with_genes(first_genomes(None, settings) if first is None else first, *scaling)
-    return Population(settings, (selection, crossover, mutation), *scaling, given, seed)
+def new_run(settings: Settings, game: Game, seed: int, first: Floats | None) -> Run:
+    return Run(_plan(settings), gene_scaling(game, settings.features), first, seed)
+
+
+def _plan(settings: Settings) -> Plan:
+    return Plan._make(map(vars(settings).get, Plan._fields))
+
+
+def _is_screened(settings: Settings, game: Game) -> bool:
+    if settings.screen is not None or settings.changing:
+        return bool(settings.screen)
+    return is_worth_screening(settings.objective, game, settings.features)
 
 
 def breed(
@@ -161,49 +172,54 @@ def breed(
     on_progress: Progress,
     first: Floats | None = None,
 ) -> Evolution:
-    earlier_hits = cache.hits if cache else 0
-    population = new_population(settings, game, seed, first)
-    advance = _driver(population, settings, game, cache, threads)
-    while not population.done:
-        advance()
-        done = population.generation
-        on_progress(done, done if population.done else settings.generations)
-    return result_of(population, settings, game, cache.hits - earlier_hits if cache else 0)
+    earlier_hits, run = cache.hits if cache else 0, new_run(settings, game, seed, first)
+    if callable(objective := settings.objective) and settings.changing is None:
+        once, again = (fitness_by(objective, run.ask(), 0) for _ in range(2))
+        settings = replace(settings, changing=not np.allclose(once, again, 1e-9, 0))
+        (run := new_run(settings, game, seed, first)).tell(again)
+
+    def result(bred: Bred) -> Evolution:
+        problem = problem_of(game, settings.objective, settings.opponent)
+        return result_of(bred, settings, problem, cache.hits - earlier_hits if cache else 0)
+
+    try:
+        if not _is_screened(settings, game):
+            return result(run.finish(_driver(run, settings, game, cache, threads), on_progress))
+        settings = replace(settings, screen=True)
+        stand_in = DuelStandIn(game, settings.features, settings.opponent, threads)
+        scaling = gene_scaling(game, settings.features)
+        return result(screened(run.plan, scaling, stand_in, first, seed, on_progress))
+    except Interrupted as stop:
+        stop.result = result(stop.result)
+        raise
 
 
 def _driver(
-    population: Population, settings: Settings, game: Game, cache: FitnessCache | None, threads: int
+    run: Run, settings: Settings, game: Game, cache: FitnessCache | None, threads: int
 ) -> Callable[[], None]:
     """Takes the run a generation on, or as many as are quick."""
     objective, features = settings.objective, settings.features
     if not isinstance(objective, str):
-        return lambda: population.tell(
-            fitness_by(objective, population.ask(), population.generation)
-        )
+        return lambda: run.tell(fitness_by(objective, run.ask(), run.population.generation))
     new_scorer = scorer_maker(objective, game, features, settings.units, settings.opponent, cache)
     seconds = seconds_a_genome(objective, game, features)
-    if threads > 1 and seconds * settings.population > SLICE_SECONDS:
+    if settings.changing or (threads > 1 and seconds * settings.population > SLICE_SECONDS):
         team = Team(new_scorer, seconds, threads)
-        return lambda: population.tell(team.fitness(population.ask(), progress(None)))
+        return lambda: run.tell(team.fitness(run.ask(), progress(None)))
     generations = 1 + int(REPORT_SECONDS / seconds / settings.population)
-    return partial(population.run, new_scorer(), generations)
+    return partial(run.population.run, new_scorer(), generations)
 
 
-def result_of(population: Population, settings: Settings, game: Game, cache_hits: int) -> Evolution:
-    ran = population.generation
-    best, mean = np.array(population.best[:ran]), np.array(population.mean[:ran])
-    order = np.asarray(population.fitness).argsort(kind="stable")
+def result_of(bred: Bred, settings: Settings, problem: Problem, cache_hits: int) -> Evolution:
     return Evolution(
-        best=Perceptron(
-            np.asarray(population.fittest).reshape(settings.units, -1), settings.features
-        ),
-        fitness=float(best[-1]),
-        evaluations=settings.population * ran,
+        best=Perceptron(bred.genome, settings.features, problem),
+        fitness=float(bred.best[-1]),
+        evaluations=settings.population * len(bred.best),
         cache_hits=cache_hits,
         settings=settings,
-        history=History(frozen(best), frozen(mean)),
-        game=game,
-        population=frozen(population.last_told()[order]),
+        history=History(bred.best, bred.mean),
+        game=problem.game,
+        population=bred.population,
     )
 
 

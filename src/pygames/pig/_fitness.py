@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pygames._arrays import Floats
+from pygames._breeding.units import checked_weights
 from pygames._checks import Progress, instance, one_of, progress, whole
 from pygames._threads import thread_count
 from pygames.pig._cache import FitnessCache
@@ -17,7 +18,7 @@ from pygames.pig._objectives import (
     scorer_maker,
     seconds_a_genome,
 )
-from pygames.pig._policies import Policy, checked_weights
+from pygames.pig._policies import Policy
 from pygames.pig._team import Team
 
 MAX_GENOMES = 10**9

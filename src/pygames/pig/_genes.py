@@ -1,4 +1,4 @@
-"""Between genomes, which weigh the raw features, and the genes that the kernel breeds."""
+"""What the search needs to know of Pig's features: their scale, and the first genomes."""
 
 from collections.abc import Sequence
 
@@ -6,17 +6,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pygames._arrays import Floats
+from pygames._breeding.search import Scaling
+from pygames._breeding.units import checked_weights
 from pygames._checks import items
 from pygames.errors import BadValueError
 from pygames.pig._game import Game
-from pygames.pig._policies import Perceptron, checked_weights
+from pygames.pig._policies import Perceptron
 from pygames.pig._roll_table import SCORES
 from pygames.pig._settings import Settings
 
+STATES = 40_000
 Initial = Perceptron | Sequence[Perceptron | ArrayLike] | ArrayLike | None
 
 
-def gene_scaling(game: Game, features: tuple[str, ...]) -> tuple[Floats, Floats]:
+def gene_scaling(game: Game, features: tuple[str, ...]) -> Scaling:
     """Each feature's typical value, and one over its typical spread."""
     scoring = game._table.scoring
     points = sum(min(row.points, game.target) * row.weight for row in scoring)
@@ -30,7 +33,7 @@ def gene_scaling(game: Game, features: tuple[str, ...]) -> tuple[Floats, Floats]
         "opponent": game.target / 2,
     }
     centres = np.array([typical[name] for name in features], np.float64)
-    return centres, 2 / centres
+    return Scaling(centres, 2 / centres)
 
 
 def _genome(entry: object, settings: Settings) -> Floats:
@@ -65,13 +68,17 @@ def first_genomes(initial: Initial, settings: Settings) -> Floats:
     return np.array([_genome(entry, settings) for entry in entries])
 
 
-def with_genes(genomes: Floats, centres: Floats, scales: Floats) -> Floats:
-    """An array (2, count, units * weights): the genomes, and genes that play as they do."""
-    count, units, weights = genomes.shape
-    if not count:
-        return np.empty((2, 0, units * weights))
-    genes = genomes / np.maximum(np.abs(genomes).max(axis=2, keepdims=True), 1e-300)
-    for feature, (centre, scale) in enumerate(zip(centres, scales, strict=True)):
-        genes[..., -1] += genes[..., feature] * centre
-        genes[..., feature] /= scale
-    return np.array([genomes, genes]).reshape(2, count, -1)
+def sample_states(game: Game, features: tuple[str, ...], is_duel: bool) -> Floats:
+    """States (n, features) spread evenly, by multiples of irrational numbers, over likely turns."""
+    steps = np.sqrt([2.0, 3.0, 5.0, 7.0])
+    score, opponent, length, luck = (np.arange(1, STATES + 1) * steps[:, None]) % 1
+    (usual_rolls, usual_total), _ = gene_scaling(game, ("rolls", "turn_total"))
+    score = np.floor(score * game.target)
+    total = np.ceil(length * np.minimum(game.target - score, 2.5 * usual_total))
+    values = {
+        "rolls": np.ceil(total * usual_rolls / usual_total * (0.7 + 0.6 * luck)),
+        "turn_total": total,
+        "score": score,
+        "opponent": np.floor(opponent * game.target) * is_duel,
+    }
+    return np.column_stack([values[name] for name in features])

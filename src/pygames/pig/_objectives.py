@@ -19,6 +19,7 @@ from pygames.pig._policies import Policy, checked_policy, for_kernels
 
 OBJECTIVES = ("turns", "duel")
 LEAST_SURVIVAL = 1e-280
+SLOW = 2e-4  # seconds a genome
 
 # A key holds a turn for every score that the genome can tell apart, which bounds the target.
 TARGET_LIMITS = [
@@ -60,6 +61,14 @@ def seconds_a_genome(objective: object, game: Game, features: tuple[str, ...]) -
     if objective == "duel":
         return 1e-7 + 6e-9 * game.target**2 * (25 if {"rolls", "opponent"} <= {*features} else 1)
     return 2e-9 * (20 + game.target) * (60 if "score" in features else 1)
+
+
+def can_screen(objective: object, features: tuple[str, ...]) -> bool:
+    return objective == "duel" and "rolls" not in features
+
+
+def is_worth_screening(objective: object, game: Game, features: tuple[str, ...]) -> bool:
+    return can_screen(objective, features) and seconds_a_genome(objective, game, features) > SLOW
 
 
 def _rival(game: Game, opponent: Policy | None) -> Rival:

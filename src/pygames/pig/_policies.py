@@ -2,19 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from pygames._arrays import Floats, frozen
-from pygames._checks import PathLike, file_path, shown, whole
+from pygames._breeding.units import checked_weights, dots
+from pygames._breeding.words import in_words
+from pygames._checks import PathLike, file_path, instance, shown, whole
 from pygames._files import read_document, write_document
 from pygames._immutable import made_once
 from pygames._tables import ShownAsTable, Table
-from pygames.errors import BadTypeError, BadValueError
+from pygames.errors import BadTypeError
 from pygames.pig._game import (
     DEFAULT_FEATURES,
     FEATURES,
@@ -23,16 +25,16 @@ from pygames.pig._game import (
     checked_features,
     feature_codes,
 )
-from pygames.pig._words import in_words
+from pygames.pig._problem import Problem
 
 if TYPE_CHECKING:
     from pygames._core.pig._types import Function
 
-MAX_UNITS = 64
-MAX_WEIGHT = 1e290  # so that no dot product overflows
-
+NAMES = dict(
+    zip(FEATURES, ("rolls so far", "turn total", "your score", "opponent's score"), strict=True)
+)
 FILE_KIND = "pygames-pig-policy"
-FILE_VERSION = 1
+FILE_VERSION = 2
 
 
 class KernelPolicy(NamedTuple):
@@ -103,7 +105,7 @@ class Policy(ShownAsTable, ABC):
         -------
         str
             A line for each condition. A perceptron's whole weights are given exactly, and any
-            others to twelve digits; `simplify` finds whole ones.
+            others to five digits; `simplify` finds whole ones.
 
         Examples
         --------
@@ -272,33 +274,6 @@ class KeepPaceEndRace(Policy):
         return Perceptron(units, ["turn_total", "score", "opponent"])._for_kernels(game)
 
 
-def checked_weights(
-    name: str, weights: ArrayLike, features: tuple[str, ...], shapes: dict[int, str]
-) -> NDArray[Any]:
-    """`weights` as an array of one of `shapes`, by number of dimensions. Copies no array."""
-    try:
-        array = np.asarray(weights)
-    except ValueError:
-        raise BadValueError(
-            f"{name} must have rows of equal length, not {shown(weights)}"
-        ) from None
-    if array.dtype.kind not in "iuf":
-        raise BadTypeError(f"{name} must be ints or floats, not {shown(weights)}")
-    width = len(features) + 1
-    if array.ndim not in shapes or array.shape[-1] != width:
-        allowed = " or ".join(shape.format(width) for shape in shapes.values())
-        raise BadValueError(
-            f"{name} must have shape {allowed}, a weight for each of {', '.join(features)} "
-            f"and then the bias, not {array.shape}"
-        )
-    if array.ndim == max(shapes):
-        whole(f"the number of units in {name}", array.shape[-2], 1, MAX_UNITS)
-    for extreme in (float(array.min()), float(array.max())) if array.size else ():
-        if not abs(extreme) <= MAX_WEIGHT:
-            raise BadValueError(f"{name} must be finite and within ±{MAX_WEIGHT:g}, not {extreme}")
-    return array
-
-
 @made_once
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Perceptron(Policy):
@@ -313,6 +288,8 @@ class Perceptron(Policy):
         rolls when any unit does.
     features : sequence of str, default ("rolls", "turn_total")
         What it sees: any of "rolls", "turn_total", "score" and "opponent".
+    problem : Problem, optional
+        What it was bred for. `evolve` and `simplify` fill it in; it has no part in equality.
 
     Raises
     ------
@@ -330,15 +307,33 @@ class Perceptron(Policy):
     weights: Floats
     features: tuple[str, ...]
 
-    def __init__(self, weights: ArrayLike, features: Sequence[str] = DEFAULT_FEATURES) -> None:
+    def __init__(
+        self,
+        weights: ArrayLike,
+        features: Sequence[str] = DEFAULT_FEATURES,
+        problem: Problem | None = None,
+    ) -> None:
+        if problem is not None and isinstance(
+            instance("problem", problem, Problem).opponent, Perceptron
+        ):
+            # Without the opponent's own problem, or self-play would keep every ancestor.
+            problem = replace(
+                problem, opponent=Perceptron(problem.opponent.weights, problem.opponent.features)
+            )
+        object.__setattr__(self, "_problem", problem)
         names = checked_features(features)
         array = checked_weights("weights", weights, names, {1: "({},)", 2: "(units, {})"})
         units = np.array(array, np.float64, order="C", ndmin=2)
         object.__setattr__(self, "weights", frozen(units)[0] if len(units) == 1 else frozen(units))
         object.__setattr__(self, "features", names)
 
+    @property
+    def problem(self) -> Problem | None:
+        """What it was bred for, if that is known."""
+        return vars(self)["_problem"]  # type: ignore[no-any-return]
+
     def save(self, path: PathLike) -> None:
-        """Write the policy as versioned JSON, bit for bit.
+        """Write the policy as versioned JSON, bit for bit, with its problem.
 
         Parameters
         ----------
@@ -354,7 +349,13 @@ class Perceptron(Policy):
         --------
         >>> Perceptron([0, -1, 19]).save("policy.json")
         """
-        content = {"features": self.features, "weights": self.weights.tolist()}
+        content: dict[str, Any] = {"features": self.features, "weights": self.weights.tolist()}
+        if problem := self.problem:
+            content["problem"] = {
+                "game": asdict(problem.game),
+                "objective": problem.objective,
+                "opponent": _stored(problem.opponent),
+            }
         write_document(file_path("path", path), FILE_KIND, FILE_VERSION, content)
 
     @classmethod
@@ -385,7 +386,11 @@ class Perceptron(Policy):
         [0.0, -1.0, 19.0]
         """
         with read_document(file_path("path", path), FILE_KIND, FILE_VERSION) as document:
-            return cls(document["weights"], document["features"])
+            problem = None
+            if stored := document.get("problem"):
+                objective = stored["objective"] and instance("objective", stored["objective"], str)
+                problem = Problem(Game(**stored["game"]), objective, _restored(stored["opponent"]))
+            return cls(document["weights"], document["features"], problem)
 
     def __repr__(self) -> str:
         return f"Perceptron({self.weights.tolist()}, features={self.features})"
@@ -398,19 +403,18 @@ class Perceptron(Policy):
     def __hash__(self) -> int:
         return hash((self.features, *self.weights.ravel().tolist()))
 
-    def __reduce__(self) -> tuple[type[Self], tuple[Floats, tuple[str, ...]]]:
-        return type(self), (self.weights, self.features)  # through __init__, to stay read-only
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Through __init__, to stay read-only."""
+        return type(self), (self.weights, self.features, self.problem)
 
     def _in_words(self) -> str:
-        return in_words(np.atleast_2d(self.weights).tolist(), self.features)
+        units, names = np.atleast_2d(self.weights).tolist(), [NAMES[name] for name in self.features]
+        return in_words(units, names, "turn total", "roll", "Hold after the first roll.")
 
     def _decide(self, rolls: int, turn_total: int, score: int, opponent: int) -> bool:
-        state = (rolls, turn_total, score, opponent)
-        units = np.atleast_2d(self.weights)
-        dots = np.zeros(len(units))
-        for slot, code in enumerate(feature_codes(self.features)):
-            dots += units[:, slot] * state[code]
-        return bool((dots + units[:, -1] >= 0).any())
+        state = np.array([[rolls, turn_total, score, opponent]], float)
+        seen = state[:, feature_codes(self.features)]
+        return bool((dots(np.atleast_2d(self.weights), seen) >= 0).any())
 
     def _for_kernels(self, game: Game) -> KernelPolicy:
         return KernelPolicy(
@@ -418,3 +422,23 @@ class Perceptron(Policy):
             weights=self.weights.reshape(-1, len(self.features) + 1),  # even if it was reshaped
             features=feature_codes(self.features),
         )
+
+
+_STORED = {kind.__name__: kind for kind in (HoldAt, RollTimes, KeepPaceEndRace, Perceptron)}
+
+
+def _stored(opponent: Any) -> object:
+    if opponent is None or isinstance(opponent, str):
+        return opponent
+    if type(opponent) not in _STORED.values():
+        return getattr(opponent, "aim", type(opponent).__name__)
+    values = {name: np.asarray(value).tolist() for name, value in asdict(opponent).items()}
+    return {"kind": type(opponent).__name__, **values}
+
+
+def _restored(stored: Any) -> Policy | str | None:
+    if stored is None or isinstance(stored, str):
+        return stored
+    values = dict(stored)
+    opponent: Policy = _STORED[values.pop("kind")](**values)
+    return opponent

@@ -6,13 +6,14 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from pygames._arrays import Floats
+from pygames._breeding.told import checked_fitness
 from pygames._random import Seed, stream_seed
 from pygames.errors import BadValueError, NewerFormatError
-from pygames.pig._evolution import GA_VERSION, Evolution, checked_request, new_population, result_of
+from pygames.pig._evolution import GA_VERSION, Evolution, checked_request, new_run, result_of
 from pygames.pig._game import STANDARD_GAME, Game
 from pygames.pig._genes import Initial
+from pygames.pig._problem import Problem
 from pygames.pig._settings import DEFAULT_SETTINGS, Settings
-from pygames.pig._told import checked_fitness
 
 
 class Search:
@@ -24,7 +25,8 @@ class Search:
     Parameters
     ----------
     settings : Settings, optional
-        The algorithm, the shape of the genomes and when to stop. The fitness is what you tell.
+        The algorithm, the shape of the genomes and when to stop. The fitness is what you tell;
+        set `changing` if it is noisy, or shifts as in self-play.
     game : Game, optional
         Sets the scale of the genes. Default: ordinary Pig to 100.
     rng : int, or whatever numpy.random.default_rng takes, optional
@@ -65,14 +67,14 @@ class Search:
     def _begin(self, settings: Settings, game: Game, seed: int, first: Floats) -> None:
         with vars(self).setdefault("_lock", threading.RLock()):  # the kernel runs without the GIL
             self._settings, self._game, self._seed, self._first = settings, game, seed, first
-            self._population = new_population(settings, game, seed, first)
+            self._run = new_run(settings, game, seed, first)
             self._told: list[Floats] = []
             self._asked: Floats | None = None
 
     @property
     def done(self) -> bool:
         """Whether the generations, the budget or the patience have run out, or `stop_at` is met."""
-        return self._population.done
+        return self._run.population.done
 
     def ask(self) -> Floats:
         """Give the genomes that await their fitness. Until you tell it, they stay the same.
@@ -93,12 +95,12 @@ class Search:
         (8, 2, 3)
         """
         with self._lock:
-            if self._population.done:
+            if self._run.population.done:
                 raise BadValueError(
                     "this search is done; to go on, give its result().population to another as "
                     "initial"
                 )
-            self._asked = self._population.ask()
+            self._asked = self._run.ask()
             return self._asked.copy()
 
     def tell(self, fitness: ArrayLike) -> None:
@@ -127,7 +129,7 @@ class Search:
         with self._lock:
             if self._asked is None:
                 raise BadValueError("no genomes await a fitness: call ask before each tell")
-            self._population.tell(told := checked_fitness("fitness", fitness, self._asked))
+            self._run.tell(told := checked_fitness("fitness", fitness, self._asked))
             self._told.append(told)
             self._asked = None
 
@@ -154,7 +156,7 @@ class Search:
         with self._lock:
             if not self._told:
                 raise BadValueError("the search has no result yet: ask, and tell a fitness, first")
-            return result_of(self._population, self._settings, self._game, 0)
+            return result_of(self._run.so_far(), self._settings, Problem(self._game), 0)
 
     def __repr__(self) -> str:
         state = "done" if self.done else f"of at most {self._settings.generations:,}"

@@ -8,22 +8,17 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from pygames._arrays import Floats
-from pygames._checks import is_number, one_of, real, whole
+from pygames._breeding.search import OPERATORS
+from pygames._breeding.units import MAX_UNITS
+from pygames._checks import flag, is_number, one_of, real, whole
 from pygames.errors import BadValueError
 from pygames.pig._game import DEFAULT_FEATURES, checked_features
 from pygames.pig._notation import parse_policy
-from pygames.pig._objectives import OBJECTIVES, checked_opponent
-from pygames.pig._policies import MAX_UNITS, Policy
+from pygames.pig._objectives import OBJECTIVES, can_screen, checked_opponent
+from pygames.pig._policies import Policy
 
 MAX_POPULATION = 100_000
 MAX_GENERATIONS = 1_000_000
-
-# In the order of src/core/ga/pool.pxd.
-OPERATORS = {
-    "selection": ("truncation", "tournament"),
-    "crossover": ("line", "uniform", "none"),
-    "mutation": ("ladder", "gaussian", "adaptive"),
-}
 
 
 class _Implied(int):
@@ -91,6 +86,14 @@ class Settings:
         Stop after this many generations in a row with no gain.
     stop_at : float, optional
         Stop at a fitness this low.
+    screen : bool, optional
+        Let a cheap stand-in rank the genomes of a duel that does not count rolls. The result's
+        `fitness` and `history.best` are exact all the same. Default: where exact fitness is slow.
+        A `Search` is never screened.
+    changing : bool, optional
+        Fitness is noisy, or shifts as in self-play. No old fitness is then trusted, and `best` is
+        where the search ended, not its luckiest draw. Default: `evolve` finds out whether your
+        function repeats itself, and a `Search` takes it that it does.
 
     Raises
     ------
@@ -120,6 +123,8 @@ class Settings:
     budget: int | None = None
     patience: int | None = None
     stop_at: float | None = None
+    screen: bool | None = None
+    changing: bool | None = None
 
     def __post_init__(self) -> None:
         if not callable(self.objective):
@@ -164,7 +169,14 @@ class Settings:
             checked["patience"] = whole("patience", self.patience, 1, MAX_GENERATIONS)
         if self.stop_at is not None:
             checked["stop_at"] = real("stop_at", self.stop_at, -1e300, 1e300)
+        for name in ("screen", "changing"):
+            checked[name] = None if vars(self)[name] is None else flag(name, vars(self)[name])
         vars(self).update(checked)
+        if self.screen and (self.changing or not can_screen(self.objective, self.features)):
+            raise BadValueError(
+                "screen=True would be ignored: only a duel that does not count rolls, and is not "
+                "changing, has a stand-in"
+            )
 
     @classmethod
     def named(cls, name: str) -> "Settings":

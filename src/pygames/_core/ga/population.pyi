@@ -8,7 +8,7 @@ class Population:
     def __init__(
         self,
         settings: object,
-        operators: tuple[int, int, int],
+        operators: tuple[int, ...],
         centres: Floats,
         scales: Floats,
         given: Floats,

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pygames._arrays import Floats
+from pygames._breeding.told import fitness_by
 from pygames._checks import shown
 from pygames.errors import BadTypeError, BadValueError, InputError
 from pygames.pig._custom import Custom
@@ -21,7 +22,6 @@ from pygames.pig._solved import SolvedPolicy
 from pygames.pig._sweeps.cell import FUNCTION, GAME_FIELDS, WEIGHT, Cell, Run, printable, values_of
 from pygames.pig._sweeps.fingerprint import fingerprint
 from pygames.pig._sweeps.ranking import TIE
-from pygames.pig._told import fitness_by
 
 LONGEST_NAME = 40
 

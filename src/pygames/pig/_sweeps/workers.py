@@ -41,8 +41,8 @@ def _run(plan: Plan, seed: int, cache: FitnessCache) -> Run:
     run = breed(plan.settings, plan.game, stream_seed(seed), cache, 1, lambda *_: checkpoint())
     seconds = time.perf_counter() - started
     best = run.history.best
-    improved = [0, *(np.flatnonzero(best[1:] < best[:-1]) + 1).tolist()]
-    curve = np.array([(generation, best[generation]) for generation in improved], CURVE)
+    changed = [0, *(np.flatnonzero(best[1:] != best[:-1]) + 1).tolist()]
+    curve = np.array([(generation, best[generation]) for generation in changed], CURVE)
     weights = run.best.weights.astype(WEIGHT).tobytes()
     counts = run.evaluations, run.cache_hits
     return Run(seed, run.fitness, weights, *counts, seconds, curve.tobytes(), __version__)

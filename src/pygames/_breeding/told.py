@@ -32,11 +32,12 @@ def checked_fitness(name: str, fitness: ArrayLike, genomes: Floats) -> Floats:
 
 
 def fitness_by(
-    objective: Callable[[Floats], ArrayLike], genomes: Floats, generation: int
+    objective: Callable[[Floats], ArrayLike], genomes: Floats, generation: int | None = None
 ) -> Floats:
     name = f"the objective {getattr(objective, '__name__', type(objective).__name__)}"
     try:
         fitness = objective(genomes.copy())
     except Exception as error:
-        raise BadValueError(f"{name} raised {error!r:.200} in generation {generation}") from error
+        when = "" if generation is None else f" in generation {generation}"
+        raise BadValueError(f"{name} raised {error!r:.200}{when}") from error
     return checked_fitness(f"the result of {name}", fitness, genomes)

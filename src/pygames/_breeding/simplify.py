@@ -1,0 +1,128 @@
+"""From an evolved rule to one that a person can play."""
+
+from collections.abc import Callable
+from itertools import combinations, product
+
+import numpy as np
+
+from pygames._arrays import Floats
+from pygames._breeding.lattice import edge_of, levelled, whole_units
+from pygames._breeding.screening import Grade, StandIn, roughly
+from pygames._checks import Progress
+
+MAX_LARGEST = 1000
+DIRECTIONS = 40  # tried for each unit, in each round
+RUNNERS_UP = 6  # of those, tried together with another unit's
+MOST_ROUNDS = 4
+TIE = 1e-13
+MOST_RENEWALS = 3
+
+
+def _ties_up_to(fitness: Floats) -> Floats:
+    return fitness + TIE * np.abs(fitness)
+
+
+def _with_unit(units: Floats, index: int | list[int], candidates: Floats) -> Floats:
+    rules = np.repeat(units[None], len(candidates), axis=0)
+    rules[:, index] = candidates
+    return rules
+
+
+def _tune_biases(rules: Floats, index: int, grade: Grade) -> Floats:
+    """Move one unit's bias downhill in each rule, by steps that halve; return their fitness."""
+    found = grade(rules)
+    steps = np.maximum(np.abs(rules[:, index, :-1]).max(axis=1) // 2, 1)
+    while (moving := np.flatnonzero(steps)).size:
+        tried = np.stack([rules[moving]] * 2)
+        tried[:, :, index, -1] += steps[moving] * [[-1], [1]]
+        grades = grade(tried.reshape(-1, *rules.shape[1:])).reshape(2, -1)
+        gains = np.flatnonzero(_ties_up_to(grades.min(axis=0)) < found[moving])
+        side = grades.argmin(axis=0)[gains]
+        rules[moving[gains], index], found[moving[gains]] = (
+            tried[side, gains, index],
+            grades[side, gains],
+        )
+        steps[np.delete(moving, gains)] //= 2
+    return found
+
+
+def _by_merit(rules: Floats, found: Floats) -> Floats:
+    """Fittest first; of those that tie with the fittest, the one with the smallest weights."""
+    tied = np.maximum(found, _ties_up_to(found.min()))
+    return rules[np.lexsort((np.abs(rules[..., :-1]).sum(axis=(1, 2)), tied))]
+
+
+def _without_idle_units(units: Floats, grade: Grade) -> Floats:
+    for index in reversed(range(len(units))):
+        fewer = np.delete(units, index, axis=0)
+        if len(fewer) and grade(fewer[None])[0] <= _ties_up_to(grade(units[None]))[0]:
+            units = fewer
+    return units
+
+
+def _round(
+    units: Floats, states: Floats, largest: int, grade: Grade, step: Callable[[], None]
+) -> Floats:
+    """Choose each unit afresh, and then each pair, since two that meet must move together."""
+    choices = []
+    for index in range(len(units)):
+        candidates = whole_units(units[index], edge_of(units, index, states), largest, DIRECTIONS)
+        if (units[index] % 1 == 0).all() and np.abs(units[index, :-1]).max() <= largest:
+            candidates = np.vstack([units[index], candidates])
+        rules = _with_unit(units, index, candidates)
+        rules = _by_merit(rules, _tune_biases(rules, index, grade))
+        units = rules[0]
+        choices.append(rules[:RUNNERS_UP, index])
+        step()
+    for pair in combinations(range(len(units)), 2):
+        rules = _with_unit(
+            units, list(pair), np.array(list(product(*(choices[index] for index in pair))))
+        )
+        rules = _by_merit(rules, grade(rules))[:RUNNERS_UP]
+        for index in pair:
+            found = _tune_biases(rules, index, grade)
+        rules = np.vstack([units[None], rules])
+        units = _by_merit(rules, np.append(grade(units[None]), found))[0]
+        step()
+    return units
+
+
+def _nearest_whole(
+    units: Floats, states: Floats, largest: int, grade: Grade, step: Callable[[], None]
+) -> Floats:
+    units = _without_idle_units(units, grade)
+    for _ in range(MOST_ROUNDS):
+        before, units = units, _round(units, states, largest, grade, step)
+        if np.array_equal(before, units):
+            break
+    return units
+
+
+def simplified(
+    units: Floats, states: Floats, largest: int, grade: Grade | StandIn, on_progress: Progress
+) -> Floats:
+    """The best whole units near these. `states` (n, features) are a sample of the decisions."""
+    units = levelled(units, 10_000 * (np.abs(states).max() + 1))
+    searches = 1 if callable(grade) else MOST_RENEWALS
+    done, total = 0, searches * MOST_ROUNDS * len(units) * (len(units) + 1) // 2
+
+    def step() -> None:
+        nonlocal done
+        on_progress(done := done + 1, total)
+
+    if callable(grade):
+        exact, units = grade, _nearest_whole(units, states, largest, grade, step)
+    else:
+        exact, found = grade.exact, []
+        grade.renew(units)
+        for _ in range(searches):
+            rule = _nearest_whole(units, states, largest, roughly(grade), step)
+            if not any(np.array_equal(rule, earlier) for _, earlier in found):
+                found.append((grade.renew(rule), rule))
+        rules = min(found, key=lambda entry: entry[0])[1][None].copy()
+        for index in range(rules.shape[1]):
+            _tune_biases(rules, index, exact)
+        units = rules[0]
+    units = _without_idle_units(units, exact) + 0.0
+    on_progress(total, total)
+    return units[np.argsort(-units[:, -1], kind="stable")]

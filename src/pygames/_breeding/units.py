@@ -1,0 +1,48 @@
+"""A rule is some linear units. It says go when any unit's weights . (features, 1) >= 0."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pygames._arrays import Floats
+from pygames._checks import shown, whole
+from pygames.errors import BadTypeError, BadValueError
+
+MAX_UNITS = 64
+MAX_WEIGHT = 1e290  # so that no dot product overflows
+
+
+def checked_weights(
+    name: str, weights: ArrayLike, features: tuple[str, ...], shapes: dict[int, str]
+) -> NDArray[Any]:
+    """`weights` as an array of one of `shapes`, by number of dimensions. Copies no array."""
+    try:
+        array = np.asarray(weights)
+    except ValueError:
+        raise BadValueError(
+            f"{name} must have rows of equal length, not {shown(weights)}"
+        ) from None
+    if array.dtype.kind not in "iuf":
+        raise BadTypeError(f"{name} must be ints or floats, not {shown(weights)}")
+    width = len(features) + 1
+    if array.ndim not in shapes or array.shape[-1] != width:
+        allowed = " or ".join(shape.format(width) for shape in shapes.values())
+        raise BadValueError(
+            f"{name} must have shape {allowed}, a weight for each of {', '.join(features)} "
+            f"and then the bias, not {array.shape}"
+        )
+    if array.ndim == max(shapes):
+        whole(f"the number of units in {name}", array.shape[-2], 1, MAX_UNITS)
+    for extreme in (float(array.min()), float(array.max())) if array.size else ():
+        if not abs(extreme) <= MAX_WEIGHT:
+            raise BadValueError(f"{name} must be finite and within ±{MAX_WEIGHT:g}, not {extreme}")
+    return array
+
+
+def dots(units: Floats, states: Floats) -> Floats:
+    """(units, states), summed from the left, as a matrix product is not on every machine."""
+    found = np.zeros((len(units), len(states)))
+    for weights, values in zip(units.T, states.T, strict=False):
+        found += weights[:, None] * values
+    return found + units[:, -1:]

@@ -1,0 +1,97 @@
+"""How much each further line of a Pig rule buys."""
+
+from collections.abc import Sequence
+
+from pygames._breeding.frontier import Entry, frontier_of
+from pygames._breeding.simplify import MAX_LARGEST
+from pygames._checks import Progress, instance, one_of, progress, whole
+from pygames._random import Seed, bit_generator
+from pygames.pig._evolution import evolve
+from pygames.pig._fitness import fitness
+from pygames.pig._game import STANDARD_GAME, Game
+from pygames.pig._objectives import OBJECTIVES
+from pygames.pig._policies import Perceptron, Policy
+from pygames.pig._settings import Settings
+from pygames.pig._simplify import simplify
+
+EVALUATIONS_A_UNIT = 12_000
+
+
+def frontier(
+    game: Game = STANDARD_GAME,
+    *,
+    objective: str = "duel",
+    opponent: Policy | str | None = None,
+    units: int = 4,
+    largest: int = 10,
+    rng: Seed = None,
+    threads: int | None = None,
+    on_progress: Progress | None = None,
+) -> Sequence[Entry]:
+    """Find the best rule that it can in whole numbers, with 1, 2, ... lines.
+
+    Parameters
+    ----------
+    game : Game, optional
+        The target and the die. Default: ordinary Pig to 100.
+    objective : {"duel", "turns"}, default "duel"
+        What to keep low. A rule sees the turn total and the scores.
+    opponent : Policy or str, optional
+        Whom a duel is against, as in `Settings`. Default: optimal play.
+    units : int, default 4
+        The most lines, up to 8.
+    largest : int, default 10
+        The greatest size of a weight on a feature, as in `simplify`.
+    rng : int, or whatever numpy.random.default_rng takes, optional
+        The seed, or a generator to draw it from. Default: a fresh one.
+    threads : int, optional
+        How many to use; the result does not depend on it. Default: every usable core.
+    on_progress : callable, optional
+        Called as ``on_progress(done, total)``, counting entries.
+
+    Returns
+    -------
+    sequence of entries
+        Each has a `rule` and its exact `fitness`, at least as good as the one before. It displays
+        as a table.
+
+    Raises
+    ------
+    ValueError
+        If a number is out of range, or the target is too high for the objective.
+    TypeError
+        If an argument has the wrong type.
+
+    Examples
+    --------
+    >>> one, two = frontier(Game(30), units=2, rng=0)
+    >>> two.fitness <= one.fitness < 0.02
+    True
+    """
+    is_duel = one_of("objective", objective, OBJECTIVES) == "duel"
+    instance("game", game, Game), whole("largest", largest, 1, MAX_LARGEST)
+    rival, bits = Settings(objective=objective, opponent=opponent).opponent, bit_generator(rng)  # type: ignore[arg-type]
+    features = ("turn_total", "score", "opponent")[: 2 + is_duel]
+
+    def bred(lines: int, start: Perceptron | None) -> Perceptron:
+        settings = Settings(
+            objective=objective,
+            opponent=rival,
+            features=features,
+            units=lines,
+            population=25,
+            mutation="adaptive",
+            budget=lines * EVALUATIONS_A_UNIT,
+            screen=is_duel,
+        )
+        return evolve(settings, game, rng=bits, initial=start, threads=threads).best
+
+    def simplified(rule: Perceptron) -> Entry:
+        rule = simplify(rule, largest=largest, threads=threads)
+        found = fitness(
+            [rule.weights], game, features=features, objective=objective, opponent=rival
+        )
+        return Entry(rule, float(found[0]))
+
+    measure = "expected turns" if not is_duel else "disadvantage"
+    return frontier_of(units, measure, bred, simplified, progress(on_progress))
