@@ -4,6 +4,7 @@ Each function takes what a public call takes or returns, and shows nothing by it
 belongs to pyplot, so a notebook displays it, and so does ``matplotlib.pyplot.show()``.
 """
 
+from pygames.plots._decisions import decisions
 from pygames.plots._dice import bankroll, who_beats_whom
 from pygames.plots._distribution import distribution
 from pygames.plots._figure import save_figure
@@ -16,6 +17,7 @@ from pygames.plots._sweeps import sweep
 __all__ = [
     "bankroll",
     "convergence",
+    "decisions",
     "distribution",
     "first_holds",
     "policy",
