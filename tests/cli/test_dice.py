@@ -139,3 +139,15 @@ def test_dice_of_too_many_sides_to_list(run):
     assert read == [dice.parse("20d10>=8").counts, dice.parse("8d6").counts]
     out = run("dice", "simulate", "100d6", "d{300:50,400:25}").out
     assert "A (100 101 102 ... 600 (501 faces, mean 350)) against B (300:66.7% 400:33.3%)" in out
+
+
+def test_a_file_may_hold_the_one_die_to_throw(run):
+    Path("one.txt").write_text("Red: 1 2 6")
+    assert run("dice", "throw", "--file", "one.txt", "--json").json["means"] == [3]
+    assert "two dice" in run("dice", "analyse", "--file", "one.txt").error
+
+
+def test_throw_rounds_no_chance_to_none_or_to_certainty(run):
+    out = run("dice", "throw", "d6!", "[100]").out
+    assert "under 0.0001%" in out
+    assert "over 99.9999%" in out

@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -108,6 +109,49 @@ def test_known_means(text, mean):
         assert (die.name, die.mean) == (name, pytest.approx(mean, abs=1e-12))
 
 
+@pytest.mark.parametrize(
+    ("text", "faces"),
+    [
+        ("1,1,6", [1, 1, 6]),
+        (" 6  1\t1 ", [1, 1, 6]),
+        ("[1, 1, 6,]", [1, 1, 6]),
+        ("1-2-2-3", [1, 2, 2, 3]),
+        ("-5, 0, +5", [-5, 0, 5]),
+        ("1 -2 -3", [-3, -2, 1]),
+        ("\u22121 2", [-1, 2]),
+        ("[01, 08, 11]", [1, 8, 11]),
+        ("0.1 1/3 1e30", [Fraction(1, 10), Fraction(1, 3), 10**30]),
+        ("D4", [1, 2, 3, 4]),
+        ("2d2", [2, 3, 3, 4]),
+        ("1d4-3", [-2, -1, 0, 1]),
+        ("dF", [-1, 0, 1]),
+        ("d%", range(1, 101)),
+        ("d{1,2,4,4}", [1, 2, 4, 4]),
+        ("d{-1..1}", [-1, 0, 1]),
+        ("d{4:5,9}", [4, 4, 4, 4, 4, 9]),
+    ],
+)
+def test_notation(text, faces):
+    assert dice.parse(text) == dice.Die(faces)
+    assert dice.parse(f"Dark red: {text}") == dice.Die(faces, "Dark red")
+
+
+@pytest.mark.parametrize(("count", "sides"), [(100, 100), (1000, 6)])
+def test_long_sums(count, sides):
+    die = dice.parse(f"{count}d{sides}")
+    assert (die.sides, die.mean) == (sides**count, Fraction(count * (sides + 1), 2))
+    assert [die.counts[count + more] for more in range(3)] == [1, count, count * (count + 1) // 2]
+
+
+def test_a_bug_of_ours_is_not_blamed_on_the_input(monkeypatch):
+    monkeypatch.setattr("pygames.dice._notation.check_limit", lambda *limit: int("bug"))
+    Path("typed.txt").write_text("A: 1 2\nB: 3 4")
+    Path("set.json").write_text('{"A": "d6"}')
+    for call, given in ((dice.parse, "d6"), (dice.read, "typed.txt"), (dice.read, "set.json")):
+        with pytest.raises(ValueError, match=r"^invalid literal"):
+            call(given)
+
+
 def test_a_roll_has_a_side_for_each_way_to_fall():
     assert dice.parse("2d6").faces == tuple(sorted(map(sum, product(range(1, 7), repeat=2))))
     assert dice.parse("{d6,d8}kh1").sides == 48
@@ -121,6 +165,14 @@ def test_a_name_may_look_like_a_roll():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("", "no faces"),
+        ("1,two,3", "cell 2: 'two' is not a number"),
+        ("1,,3", "cell 2 is empty"),
+        ("1 nan", "not a number"),
+        ("1/0", "not a number"),
+        ("1-6", "1..6 for a range"),
+        ("1,5 2,5", "ambiguous"),
+        ("d{1..999999999999}", "limit"),
         ("6d10=8", "after '6d10', expected .* not '=8'"),
         ("6d10> =8", "after '6d10>', expected a whole number"),
         ("d6!=3", "after 'd6!', expected"),
@@ -148,7 +200,8 @@ def test_a_name_may_look_like_a_roll():
         ("600d1+600d1", "1,000 dice"),
         ("1000d1000", "2,000 digits"),
         ("d{1,2:99999999}!", "2,000 digits"),
-        ("100d100", "steps of adding"),
+        ("100d100+100d100", "steps of adding"),
+        ("500d{0,1,50}", "steps of adding"),
         ("100d100kh50", "steps of keeping"),
         ("{" + ",".join(f"d{sides}" for sides in range(2, 60)) + "}kh5", "steps of keeping"),
         ("3d1000kh2", "400 faces"),

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from pygames.dice._die import MAX_SIDES, Face
+from pygames.dice._sums import sum_of_copies
 from pygames.errors import BadValueError
 
 MAX_ROLLED_DICE = 1_000
@@ -161,10 +162,10 @@ class _Plan:
         if pool.kept == pool.dice.total():
             total = _Size(1, 0)
             for size, count in sizes:
-                before = total
-                for thrown in range(1, count + 1):
-                    steps = total.values * size.values
-                    total = self._spend(steps, before.plus(size.times(thrown)))
+                if size.span >= 2 * size.values:  # close faces are summed as one power
+                    for thrown in range(count):
+                        self._spend(size.times(thrown).values * size.values, size)
+                total = self._add(total, size.times(count))
             return total
         span = max(ends) - min(ends)
         faces = _Size(min(sum(size.values for size, _ in sizes), span + 1), span)
@@ -189,12 +190,14 @@ class _Plan:
             is_highest, dice = pool.highest != is_reversed, []
             for die, depth, count in kinds:
                 die = die.explode(depth=depth)
-                if pool.kept == 1:  # icepool finds the best of like dice far faster
+                if pool.kept == pool.dice.total():
+                    dice.append(icepool.Die(sum_of_copies(dict(die), count)))
+                elif pool.kept == 1:  # icepool finds the best of like dice far faster
                     dice.append(die.highest(count) if is_highest else die.lowest(count))
                 else:
                     dice += [die] * count
             keep: Any = icepool.highest if is_highest else icepool.lowest
-            kept = keep(dice, keep=pool.kept)
+            kept = keep(dice, keep=min(pool.kept, len(dice)))
             total = total + kept if pool.sign > 0 else total - kept
         return {units * self.unit: ways for units, ways in total.items()}
 

@@ -70,7 +70,7 @@ def sum_chances(dices: Iterable[DieLike]) -> dict[Face, Fraction]:
     return {checked_face("dices", total): Fraction(ways[total], outcomes) for total in sorted(ways)}
 
 
-def _sum_of_copies(ways: Ways, copies: int) -> Ways:
+def sum_of_copies(ways: Ways, copies: int) -> Ways:
     """The sums of a die whose faces are close whole numbers are a power of its polynomial."""
     least, most = min(ways), max(ways)
     # Small sums take less time than importing FLINT does.
@@ -89,7 +89,7 @@ def _sum_of_copies(ways: Ways, copies: int) -> Ways:
 def sums_of_copies(dice: list[Ways], copies: int) -> list[Ways]:
     sums, steps = [], 0
     for ways in dice:
-        sums.append(_sum_of_copies(ways, copies))
+        sums.append(sum_of_copies(ways, copies))
         if (steps := steps + len(sums[-1]) * len(dice)) > MAX_SUMS_COMPARED:
             raise BadValueError(
                 f"comparing {len(dice):,} dice in {copies} copies is past "

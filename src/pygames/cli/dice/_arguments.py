@@ -74,6 +74,7 @@ def chosen_dice(
     famous: str | None,
     layout: str | None,
     sheet: str | None,
+    least: int = 2,
 ) -> list[dice.Die]:
     dices = list(map(typed_die, typed or []))
     if (bool(dices) + (file is not None) + (famous is not None)) != 1:
@@ -84,7 +85,7 @@ def chosen_dice(
         dices = dice.read(file, layout=layout, sheet=sheet)
     elif famous is not None:
         dices = dice.named_set(famous)
-    if len(dices) < 2:
+    if len(dices) < least:
         raise BadValueError("a game needs at least two dice, and there is only one")
     return named(dices)
 

@@ -6,16 +6,7 @@ from pathlib import Path
 from pygames import dice
 from pygames.cli._options import Json, Plot
 from pygames.cli._terminal import print_json, print_note, print_table, progress_bar
-from pygames.cli.dice._arguments import (
-    File,
-    Layout,
-    Set,
-    Sheet,
-    Typed,
-    chosen_dice,
-    named,
-    typed_die,
-)
+from pygames.cli.dice._arguments import File, Layout, Set, Sheet, Typed, chosen_dice, percent
 from pygames.cli.dice._histogram import mean_and_spread, print_histogram, rounded
 from pygames.cli.dice._showing import exactly, faces_in_json, faces_in_words
 from pygames.errors import BadValueError
@@ -25,7 +16,9 @@ MOST_DICE_DRAWN = 12
 
 
 def _cells(chance: Fraction) -> list[str]:
-    return [str(chance) if chance.denominator < 10**12 else "", f"{float(chance):.4%}"]
+    is_extreme = 0 < min(chance, 1 - chance) < 1e-6
+    share = percent(float(chance)) if is_extreme else f"{float(chance):.4%}"
+    return [str(chance) if chance.denominator < 10**12 else "", share]
 
 
 def _are_equal(chances: list[Fraction]) -> bool:
@@ -69,10 +62,7 @@ def throw(
     json: Json = False,
 ) -> None:
     """How one die or roll falls; or which of several is highest, and whether that is fair."""
-    if typed and len(typed) == 1 and not (file or famous or layout or sheet):
-        dices = named([typed_die(typed[0])])
-    else:
-        dices = chosen_dice(typed, file, famous, layout, sheet)
+    dices = chosen_dice(typed, file, famous, layout, sheet, least=1)
     if plot:
         _draw(dices, plot)
     if len(dices) == 1:
