@@ -176,3 +176,13 @@ def test_any_set_in_any_form_reads_back(seed):
     for text, layout in forms:
         saved = text.replace("\n", rng.choice(["\n", "\r\n"]))
         assert read(saved, rng.choice(["utf-8", "utf-16", "cp1252"]), layout=layout) == dices, text
+    for grid, layout in (
+        ([["My dice"], [], header, *rows], None),
+        (zip(*rows, strict=True), None),
+        (tally, "counts"),
+    ):
+        book = Workbook()
+        for row in grid:
+            book.active.append([str(c) if isinstance(c, Fraction) else c for c in row])
+        book.save("dice.xlsx")
+        assert dice.read("dice.xlsx", layout=layout) == dices

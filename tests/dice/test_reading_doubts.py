@@ -52,6 +52,9 @@ def test_a_name_alone_drops_nothing(name, form):
     [
         "Red,2,4,9\nBlue,1,6,8\nTotal,3,10,17\nMean,1.5,5,8.5",
         ",Red,2,4,9\n,Blue,1,6,8\nTotal,,3,10,17",
+        "Red,2,4,9\nBlue,1,6,8\nMedian,1.5,5,8.5",
+        "Würfel;Seite 1;Seite 2;Seite 3;Summe\nRed;2;4;9;15\nBlue;1;6;8;15",
+        "Cara,Red,Blue\n1,2,1\n2,4,6\n3,9,8",
         "Red,Blue,Sum\n2,1,3\n4,6,10\n9,8,17",
         "Die,1,2,3\nRed,2,4,9\nBlue,1,6,8\nTotal,4,12,20",
         "No.,Colour,A,B,C\n1,Red,2,4,9\n2,Blue,1,6,8",
@@ -79,6 +82,19 @@ def test_what_is_harmless_changes_nothing(text):
         ("Die 1 4 9\nDie 2 6 8", "line 2, cell 2", Die([2, 6, 8], "Die")),
         ("Red,2,4\nMark 2,6,8", "line 2, cell 1", Die([6, 8], "Mark 2")),
         ("Name,Sides\nRed,6\nBlue,8", "line 2, cell 2", Die([8], "Blue")),
+        ("1,2,4,9\n2,3,6,8", "line 1, cell 1", Die([2, 3, 6, 8])),
+        ("Red 1 2 4 9\nBlue 2 1 6 8", "line 1, cell 2", Die([2, 1, 6, 8], "Blue")),
+        ("Die,1,2,3\nRed,5,1,2\nBlue,1,6,8", "line 2, cell 2", BLUE),
+        ("Die,1,2,3\nRed,5,5,5\nBlue,1,6,8", "line 2, cell 2", BLUE),
+        ("Die,1,2,3\nRed,1,1,4\nBlue,1,6,8", "line 2, cell 2", BLUE),
+        ("Lato 1,Lato 2,Lato 3\n2,4,9\n1,6,8", "line 1, cell 1", Die(BLUE)),
+        ("A,2,4\nB,1,6\nRazem,3,10\nX,7,7", "line 3, cell 1", Die([7, 7], "X")),
+        ("A,2,4\nB,1,6\nMoyenne,1.5,5", "line 3, cell 1", Die([1.5, 5], "Moyenne")),
+        ("A,2,4\nB,1,6\nCount,2,2", "line 3, cell 1", Die([2, 2], "Count")),
+        ("A,2,4\nB,1,6\nMin,1,4\nX,7,7", "die 3", Die([7, 7], "X")),
+        ("A: 2 4\nB: 1 6\nMax: 2 6", "die 3", Die([2, 6], "Max")),
+        ("A: 2 4\nB: 1 6\nMedian: 1.5 5", "die 3", Die([1.5, 5], "Median")),
+        ('{"A": [2, 4], "B": [1, 6], "Total": [3, 10]}', "die 3", Die([3, 10], "Total")),
         ("Red,2,4\n#old,1,6", "line 2", Die([1, 6], "#old")),
     ],
 )
@@ -86,6 +102,11 @@ def test_layout_settles_a_doubt(text, where, last):
     with pytest.raises(ValueError, match=f'{where}: .*layout="rows"'):
         read(text)
     assert read(text, layout="rows")[-1] == last
+
+
+def test_dice_listed_by_their_lowest_faces_have_no_index():
+    assert read("Blue,1,6,8\nRed,2,4,9") == [BLUE, RED]
+    assert read("1 1 6 6 8 8\n2 2 4 4 9 9") == [Die([*BLUE, *BLUE]), Die([*RED, *RED])]
 
 
 @pytest.mark.parametrize(

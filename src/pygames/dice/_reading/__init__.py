@@ -6,6 +6,7 @@ from pygames._checks import PathLike, file_path, one_of, shown
 from pygames._files import read_text
 from pygames.dice._die import MAX_DICE, Die
 from pygames.dice._reading import json_file, text_file, workbook
+from pygames.dice._reading.cells import COUNT, TOTAL, Cell
 from pygames.errors import BadTypeError, BadValueError, InputError
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -13,6 +14,19 @@ ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 def _tidy(name: str | None) -> str | None:
     return name and unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+def _refuse_summaries(dice: list[Die]) -> None:
+    """Max may be a player, unless its highest face is the others' highest, as a maximum's is."""
+    ends = [sorted(end(die.counts) for die in dice) for end in (min, max)]
+    for place, die in enumerate(dice, 1):
+        name = Cell(die.name or "", f"die {place}")
+        is_min = name.says("min(imum)?") and ends[0][:2] == [min(die.counts)] * 2
+        is_max = name.says("max(imum)?") and ends[1][-2:] == [max(die.counts)] * 2
+        if is_min or is_max or name.says(f"{TOTAL}|{COUNT}"):
+            raise name.doubt(
+                "may be a die, or sum up the others: if so, delete it", "rows", "columns"
+            )
 
 
 def read(path: PathLike, *, layout: str | None = None, sheet: str | None = None) -> list[Die]:
@@ -78,6 +92,8 @@ def read(path: PathLike, *, layout: str | None = None, sheet: str | None = None)
             raise BadValueError("it holds no dice")
         if len(dice) > MAX_DICE:
             raise BadValueError(f"it holds more than the limit of {MAX_DICE:,} dice")
+        if layout is None:
+            _refuse_summaries(dice)
     except InputError as error:
         raise BadValueError(f"{file}: {error}") from None
     return [Die(die, _tidy(die.name)) for die in dice]

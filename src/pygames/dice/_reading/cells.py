@@ -12,10 +12,10 @@ from pygames.dice._notation import number, parse
 from pygames.errors import BadValueError, InputError
 
 SPREADSHEET_ERROR = r"#N/A|#[A-Z/0]+[!?]|Err:\d{3}"
-DIE = r"die|dice|names?|diename|label|id|colou?r"
-SIDE = r"faces?|sides?|values?|no|nr|number|index"
+DIE = r"die|dice|names?|diename|label|id|colou?r|würfel|dés?|dados?|dadi|nom|nombre|nome"
+SIDE = r"faces?|sides?|values?|seite|cara|no|nr|number|index"
 COUNT = r"counts?|weights?|freq(uency|uencies)?|times|prob(s|ability|abilities)?|chances?|percent"
-TOTAL = r"(sub)?totals?|grand|sum|mean|average|avg"
+TOTAL = r"(sub)?totals?|grand|sum|summe|gesamt|mean|average|avg|median"
 DATE = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(:\d\d)?"
 _LAYOUTS = {
     "rows": "to read each row as it stands, as one die",

@@ -4,27 +4,34 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from statistics import mean
+from statistics import mean, median
 from typing import Any
 
 from pygames.dice._die import Die
 from pygames.dice._reading.cells import DIE, SIDE, TOTAL, Cell, Grid, filled, transposed, values
 
 _VALUE_IN_HEADING = re.compile(r"(?:p|prob\w*|chance|count|face|side)(?: of)?[ _(]*(\d+)\)?", re.I)
+_RULES: dict[str, Any] = {"mean|average|avg": mean, "median": median}
 
 
 def sums_up(label: Cell, line: list[Cell], before: Grid) -> bool:
     """Whether each number is the sum of those before it, or the statistic that the label names."""
-    rules: dict[str, Any] = {"mean|average|avg": mean, "min(imum)?": min, "max(imum)?": max}
-    rule = next((rule for words, rule in rules.items() if label.says(words)), sum)
+    rule = next((rule for words, rule in _RULES.items() if label.says(words)), sum)
     for cell, group in zip(line, transposed(before), strict=False):
         if cell.value is not None:
             slack = abs(cell.value) / 10**13  # a spreadsheet keeps 15 digits
-            if rule is mean:  # which is shown rounded
+            if rule is not sum:  # which is shown rounded
                 slack += Fraction(1, 2 * 10 ** len(re.sub(r"^[^.,]*.?", "", cell.text)))
             if not values(group) or abs(rule(values(group)) - cell.value) > slack:
                 return False
     return bool(before and values(line))
+
+
+def may_sum_up(line: list[Cell], before: Grid) -> bool:
+    """Under any name: the sums of two or more lines, or the means, if no other has fractions."""
+    has_parts = [any(value % 1 for value in values(each)) for each in (*before, line)]
+    label = Cell("mean" if has_parts[-1] and not any(has_parts[:-1]) else "sum")
+    return len(before) > 1 and len(values(line)) > 1 and sums_up(label, line, before)
 
 
 def without_totals(grid: Grid, layout: str, settled: bool) -> Grid:
@@ -43,16 +50,17 @@ def without_totals(grid: Grid, layout: str, settled: bool) -> Grid:
     return grid
 
 
-def look_like_counts(dice: list[list[Fraction]], headed_face: bool = False) -> bool:
+def look_like_counts(dice: list[list[Fraction]]) -> bool:
     """Whether numbers under 1, 2, 3 have the marks of a tally, or of chances."""
     if not all(dice) or min(map(min, dice)) < 0:
         return False
     sums = [sum(die, Fraction()) for die in dice]
     if any(all(0.98 <= total / whole <= 1.02 for total in sums) for whole in (1, 100)):
         return True
-    if any(sorted(die) not in (die, die[::-1]) for die in dice):
-        return headed_face or len(set(sums)) == 1 or any(0 in die for die in dice)
-    return all(0 in die for die in dice) or any(set(die) == {1} for die in dice)
+    if any(sorted(die) not in (die, die[::-1]) or median(die) == 1 for die in dice):
+        return True
+    has_fair_tally = len(set(sums)) == 1 and any(len(set(die)) == 1 for die in dice)
+    return has_fair_tally or all(0 in die for die in dice)
 
 
 def weighted(name: Cell, faces: list[Cell], counts: list[Cell]) -> Die:

@@ -51,7 +51,7 @@ def _keyed(pairs: _Object, name: Cell, layout: str | None) -> Die:
 def _die(value: Any, name: str | None, place: int, layout: str | None) -> Die:
     where = f"die {place if name is None else shown(name)}"
     label = Cell(name or "", where)
-    if layout is None and (label.says(COUNT) or NUMBERED_SIDE.fullmatch(label.text)):
+    if layout is None and NUMBERED_SIDE.fullmatch(label.text):
         raise label.doubt("may not be a die's name", "rows")
     if isinstance(value, _Object):
         if value and all(Cell(key).value is not None for key, _ in value):

@@ -21,7 +21,10 @@ from pygames.dice._reading.cells import (
     values,
 )
 
-NUMBERED_SIDE = re.compile(r"\W*(faces?|sides?|values?|[fsvx])[\W_]*\d+\W*|\d+(st|nd|rd|th)", re.I)
+NUMBERED_SIDE = re.compile(
+    r"\W*(faces?|sides?|values?|seite|cara|[fsvx])[\W_]*\d+\W*|\d+(st|nd|rd|th)", re.I
+)
+MOST_SUMMARIES = 6
 _CUBE = "top|bottom|left|right|front|back"
 _LETTERED_SIDE = rf"((face|side)[ _])?([a-z]|i+|iv|vi*|{_CUBE})"
 
@@ -85,6 +88,9 @@ def _layout(grid: Grid) -> str:
         raise corner.doubt("heads numbers that may be of dice or of sides", "rows", "columns")
     if corner.says(DIE):
         return "rows"
+    stems = [found[1] for cell in top if (found := re.fullmatch(r"(\D+)\d+", cell.text))]
+    if stems[1:] and len(set(stems)) == 1 and not Cell(stems[0]).says(f"{DIE}|d|player"):
+        raise filled(top)[0].doubt("may number the dice or their sides", "columns", "rows")
     body = [row for row in below if not filled(row)[0].says(TOTAL)]
     if _numbers_sides(left) or all(values(c) or not filled(c) for c in transposed(body)[:2]):
         return "columns"
@@ -138,14 +144,16 @@ def _refuse_doubts(
     if cell := next((c for c in header + names if c.says(COUNT)), _strange_heading(header)):
         cell = cell if cell.text else filled(body[0])[-1]
         raise cell.doubt("may be of faces, of counts or of neither", layout, "counts")
-    is_tally = corner.says("values?") or counts.look_like_counts(dice, corner.says("faces?"))
-    if values(header) and is_tally:
+    if values(header) and (corner.says("values?") or counts.look_like_counts(dice)):
         raise filled(body[0])[0].doubt("may be a face or a count", "counts", layout)
-    if not filled(header + names) and counts_up(columns[0]) and any(d != sorted(d) for d in dice):
+    # Dice are often listed by their lowest faces, but an index seldom leaves five sides.
+    is_plain = all(die == sorted(die) for die in dice) and (filled(names) or len(columns) == 6)
+    if not filled(header) and counts_up(columns[0]) and not is_plain:
         raise columns[0][0].doubt("may be a face, or number the dice: if so, delete it", layout)
-    label = names[-1] if names[-1].text else body[-1][0]
-    if len(body) > 2 and len(dice[-1]) > 1 and counts.sums_up(label, body[-1], body[:-1]):
-        raise label.doubt("may start a die, or sum up the others: if so, delete it", layout)
+    for place in range(len(body))[-MOST_SUMMARIES:]:
+        if counts.may_sum_up(body[place], body[:place]):
+            label = filled([names[place], *body[place]])[0]
+            raise label.doubt("may start a die, or sum up the others: if so, delete it", layout)
     is_summed = len(columns) > 3 and counts.sums_up(Cell(), columns[-1], columns[:-1])
     if is_summed and len(values(columns[-1])) > 1 and not header[-1].text:
         raise filled(columns[-1])[0].doubt("may be a face, or a total: if so, delete it", layout)

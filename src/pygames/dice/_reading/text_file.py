@@ -7,7 +7,7 @@ from itertools import takewhile
 from pygames.dice._die import Die
 from pygames.dice._notation import number, parse, split_name
 from pygames.dice._reading import table
-from pygames.dice._reading.cells import COUNT, DATE, Cell, Grid, counts_up, is_prose, is_text
+from pygames.dice._reading.cells import DATE, Cell, Grid, counts_up, is_prose, is_text
 from pygames.errors import BadValueError, InputError
 
 _SKIPPED = re.compile(r"#+( |$)|//|```|sep=.$|[-=|:+ ]+$")
@@ -49,7 +49,7 @@ def _typed(lines: Lines, layout: str | None) -> list[Die]:
             dice.append(Die(parse(text), name))
         except InputError as error:
             raise BadValueError(f"line {place}, {error}") from None
-        if not layout and (number(text) is not None or Cell(name or "").says(f"{COUNT}|total|sum")):
+        if not layout and number(text) is not None:
             raise Cell(line, f"line {place}").doubt("may not be a die: if so, delete it", "rows")
     return dice
 
