@@ -172,7 +172,7 @@ HOSTILE = [*NUMBERS, *OTHERS, *ARRAYS]
 
 @pytest.fixture(autouse=True)
 def _a_file_of_dice():
-    Path("dice.txt").write_text("1 2 3\n4 5 6")
+    Path("dice.txt").write_text("2 4 9\n1 6 8")
 
 
 def test_the_good_calls_work_and_cover_every_public_function():
