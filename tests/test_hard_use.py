@@ -80,6 +80,7 @@ def good_calls():
         (pig.load_sweep, DATA / "sweep-v1.db"),
         (results.history, 0),
         (results.ranking,),
+        (results.curves,),
         (pig.SweepGrid, {"population": 2}, 1),
         (pig.SweepGrid.load, DATA.parent.parent / "examples" / "sweep.toml"),
         (pig.SweepGrid({"population": 2, "generations": 1}, 1).run, "results.db"),

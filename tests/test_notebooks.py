@@ -71,6 +71,6 @@ def test_the_notebook_runs_and_ends_on_a_good_rule(monkeypatch):
     NotebookClient(book, timeout=600).execute()
     outputs = [output for cell in book.cells for output in cell.get("outputs", ())]
     kinds = [kind for output in outputs for kind in output.get("data", ())]
-    assert (kinds.count("text/html"), kinds.count("image/png")) == (2, 2)
+    assert (kinds.count("text/html"), kinds.count("image/png")) == (2, 3)
     (printed,) = (output.text for output in outputs if output.get("name") == "stdout")
     assert float(printed.split()[-1].rstrip("%")) < 0.922

@@ -222,7 +222,7 @@ def test_a_grid_file_of_several_grids_and_opponents(run):
     report = run("pig", "report", "results.db", "--csv", "runs.csv", "--plot", "sweep.png").out
     assert "opponent hold:20" in report
     assert "opponent file =$^$.json #" in report
-    assert "No worse than the best" in report
+    assert "may still be worse" in report
     assert set(pd.read_csv("runs.csv").opponent.dropna().str[:4]) == {"file", "hold"}
     assert is_png("sweep.png")
 
@@ -243,11 +243,11 @@ def test_runs_that_found_only_hopeless_genomes_are_reported(run):
     assert is_png("sweep.png")
 
 
-def test_no_worse_follows_the_test_and_equal_odds_are_one_game():
+def test_the_verdict_follows_the_test_and_equal_odds_are_one_game():
     grid = {"population": [2, 128], "generations": 10, "faces": [[0, 2, 3], [3, 2, 0, 0, 2, 3]]}
     ranking = pig.sweep(grid, 20, "results.db").ranking()
     assert ranking["group"].tolist() == [0, 0, 0, 0]
-    assert ranking["no_worse"].tolist() == [True, True, False, False]
+    assert ranking["verdict"].tolist() == ["first", "unclear", "worse", "worse"]
 
 
 @pytest.mark.parametrize(
@@ -272,6 +272,6 @@ def test_a_bad_grid_is_refused_before_any_run(grid, message):
 def test_the_crossover_study(capsys):
     runpy.run_path(str(ROOT / "examples" / "crossover_study.py"), run_name="__main__")
     rows = [line.split() for line in capsys.readouterr().out.splitlines() if "%" in line]
-    assert (len(rows), {row[-1] for row in rows}) == (9, {"yes", "no"})
+    assert (len(rows), {row[-1] for row in rows}) == (9, {"first", "unclear", "worse"})
     assert set(pig.load_sweep("crossover.db").columns["evaluations"]) == {2048}
     assert is_png("crossover.png")

@@ -13,7 +13,7 @@ from pygames import pig
 from pygames.errors import InputError
 from pygames.pig._sweeps import store, workers
 from pygames.pig._sweeps.cell import SETTINGS_FIELDS
-from pygames.pig._sweeps.ranking import holm
+from pygames.pig._sweeps.ranking import holm, standings
 from tests.support import DATA, ROOT
 
 GRID = {"population": [8, 16], "generations": 12, "units": [1, 2], "target": [30, 100]}
@@ -186,23 +186,37 @@ def test_the_ranking_matches_a_plain_count():
             assert row["margin"] == pytest.approx(stats.t.ppf(0.975, 11) * stats.sem(own))
             assert row["reach_best"] == len(needed) / 12
             assert row["evaluations_to_best"] == (np.median(needed) if needed else np.inf)
-            signs = [gap > 0 for gap in own - fitness[0] if abs(gap) > 1e-9]
-            p_values.append(stats.binomtest(sum(signs), len(signs)).pvalue if signs else 1)
+            gaps = own[:, None] - fitness[0]
+            assert row["effect"] == pytest.approx(np.mean((gaps < -1e-9) + (abs(gaps) < 1e-9) / 2))
+            assert row["median"] == np.median(own)
+            test = stats.mannwhitneyu(own.round(9), fitness[0].round(9))
+            p_values.append(1 if row["effect"] == 0.5 else test.pvalue)
         assert contest.p_value.tolist() == pytest.approx([1, *holm(np.array(p_values[1:]))])
     assert ranking.p_value.min() < 1
 
 
 def test_holm_on_a_worked_example():
-    corrected = holm(np.array([0.04, np.nan, 0.01, 0.03, 0.7, 0.6]))
-    assert corrected == pytest.approx([0.12, np.nan, 0.05, 0.12, 1, 1], nan_ok=True)
+    corrected = holm(np.array([0.04, 0.01, 0.03, 0.7, 0.6]))
+    assert corrected == pytest.approx([0.12, 0.05, 0.12, 1, 1])
 
 
-def test_p_values_pair_only_the_seeds_that_two_settings_share():
-    pig.sweep({"population": 128, "generations": 30}, range(4, 20), "results.db")
-    pig.sweep({"population": 2, "generations": 1}, 10, "results.db")
-    ranking = pig.sweep({"population": 3, "generations": 1}, [50], "results.db").ranking()
-    p_values = dict(zip(ranking["population"], ranking["p_value"], strict=True))
-    assert p_values == pytest.approx({128: 1, 2: 2 / 2**6, 3: np.nan}, nan_ok=True)
+@pytest.mark.parametrize(
+    ("first", "second", "effect", "p_value", "verdict"),
+    [
+        ([1, 2, 3, 4], [5, 6, 7, 8, 9], 0, 2 / 126, "worse"),
+        ([1, 1, 1], [9, 9, 9], 0, 0.1, "unclear"),
+        ([12.6] * 30, [12.6 + 1e-13] * 30, 0.5, 1, "unclear"),
+        ([2] * 20, [1] * 19 + [np.inf], 0.95, 0, "better"),
+    ],
+)
+def test_verdicts(first, second, effect, p_value, verdict):
+    cells = pig.sweep({"population": [2, 3], "generations": 1}, 1, "results.db")._cells
+    rows = dict(zip(cells, (slice(0, len(first)), slice(len(first), None)), strict=True))
+    one, other = standings(
+        rows, {"fitness": np.array(first + second, float)}, lambda *_: 1
+    ).values()
+    assert (one.verdict, other.verdict, other.effect) == ("first", verdict, effect)
+    assert other.p_value == pytest.approx(p_value, abs=1e-6)
 
 
 def test_settings_that_always_tie_do_not_differ():

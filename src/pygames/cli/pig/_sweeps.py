@@ -1,6 +1,5 @@
 """`pygames pig sweep` and `report`."""
 
-import math
 import shlex
 import sys
 import time
@@ -25,7 +24,7 @@ MEANINGS = {"turns": "expected turns", "duel": "disadvantage (0.01 is 1%)"}
 SETTINGS = [field.name for field in fields(pig.Settings)]
 GAME = [field.name for field in fields(pig.Game)]
 HEADINGS = {"population": "pop.", "generations": "gens", "ga_version": "GA\nversion"}
-FIGURES = ("runs", "mean\nfitness", "± 95%", "reach\nbest", "evals\nto best", "p", "no\nworse")
+FIGURES = ("runs", "median", "mean", "reach\nbest", "evals\nto best", "effect", "p", "verdict")
 
 Standing = dict[str, Any]  # a row of `SweepResults.ranking`
 
@@ -132,18 +131,20 @@ def _told_apart(values: set[Any]) -> dict[Any, str]:
     return {value: _typed(value) if uses[_typed(value)] == 1 else repr(value) for value in values}
 
 
-def _cells(standing: Standing, labels: dict[str, dict[Any, str]], is_first: bool) -> list[str]:
+def _cells(standing: Standing, labels: dict[str, dict[Any, str]]) -> list[str]:
     reached, p_value = standing["reach_best"], standing["p_value"]
-    margin = f"{standing['margin']:.2g}" if reached < 1 else "0"
+    is_first = standing["verdict"] == "first"
+    digits = ".6f" if standing["objective"] in MEANINGS else ".7g"
     return [
         *(label[standing[name]] for name, label in labels.items()),
         f"{standing['runs']:,}",
-        format(standing["mean"], ".6f" if standing["objective"] in MEANINGS else ".7g"),
-        margin if standing["runs"] > 1 else "-",
+        format(standing["median"], digits),
+        format(standing["mean"], digits),
         f"{int(100 * reached + 1e-9)}%",
         f"{standing['evaluations_to_best']:,.0f}" if reached else "-",
-        "-" if is_first or math.isnan(p_value) else f"{p_value:.3f}".replace("0.000", "<.001"),
-        "-" if math.isnan(p_value) else "yes" if standing["no_worse"] else "no",
+        "-" if is_first else f"{standing['effect']:.2f}",
+        "-" if is_first else f"{p_value:.3f}".replace("0.000", "<.001"),
+        standing["verdict"],
     ]
 
 
@@ -169,11 +170,13 @@ def _print_contest(contest: list[Standing], top: int) -> None:
     labels = {name: _told_apart({standing[name] for standing in contest}) for name in varied}
     print_table(
         [*names, *FIGURES],
-        (_cells(standing, labels, standing is first) for standing in contest[:top]),
+        (_cells(standing, labels) for standing in contest[:top]),
         labels=0,
     )
     if (hidden := len(contest) - top) > 0:
         print(f"... and {hidden:,} more; --top shows them.")
+    if "changing" in varied and first["objective"] not in MEANINGS:
+        print("If the function is noisy, a row with changing False shows only its luckiest draws.")
     if "ga_version" in varied:
         print("Runs that different versions of the genetic algorithm bred are ranked apart.")
     print()
@@ -190,7 +193,9 @@ def _as_json(contest: list[Standing]) -> dict[str, object]:
             "evaluations_to_best": standing["evaluations_to_best"],
             "p_value": standing["p_value"],
             "ga_version": standing["ga_version"],
-            "no_worse": standing["no_worse"],
+            "median": standing["median"],
+            "effect": standing["effect"],
+            "verdict": standing["verdict"],
         }
         for standing in contest
     ]
@@ -242,5 +247,6 @@ def report(
     print(f"{counted(len(results), 'run')}{source}.", end=" " if ranked else "\n")
     if ranked:
         print("Lower is better.\nEvals: the median, among runs that reached the best.")
-        print("p: a sign test against the first row, paired by seed, with Holm's correction.")
-        print("No worse than the best: the test does not show it to lose, at 5%.")
+        print("Effect: the chance that a run beats one of the first row's; a tie counts half.")
+        print("p: the Mann-Whitney test against the first row, with Holm's correction.")
+        print("Unclear: p is 0.05 or more. The setting may still be worse; more seeds can tell.")

@@ -110,16 +110,28 @@ def _fitness(cell: Cell, genomes: Floats, own: Any) -> Floats:
     return fitness(genomes, cell.game, opponent=own, threads=1, **names)
 
 
+def _is_noisy(cell: Cell, genomes: Floats, function: Any) -> bool:
+    """Asked of a whole population, since a few draws, such as counts of wins, may well agree."""
+    filled = np.resize(genomes, (cell.values["population"], *genomes.shape[1:]))
+    once, again = (fitness_by(function, filled, 0) for _ in range(2))
+    return not np.allclose(once, again, rtol=TIE, atol=0)
+
+
 def reproduces(own: Described, cell: Cell, runs: Iterable[Run]) -> bool:
-    """Whether this objective or opponent gives each run's best genome its stored fitness."""
+    """Whether this objective or opponent gives each run's best genome its stored fitness.
+
+    Fitness that is changing cannot be asked to.
+    """
+    if cell.values["changing"]:
+        return True
     population, units, rest = cell.values["population"], cell.values["units"], iter(runs)
     while some := list(islice(rest, population)):
         genomes = np.array([np.frombuffer(run.weights, WEIGHT).reshape(units, -1) for run in some])
         try:
             today = _fitness(cell, genomes, own.thing)
+            stored = [run.fitness for run in some]
+            if not np.allclose(today, stored, rtol=TIE, atol=0 if cell.function else TIE):
+                return cell.function and _is_noisy(cell, genomes, own.thing)
         except InputError:
-            return False
-        stored = [run.fitness for run in some]
-        if not np.allclose(today, stored, rtol=TIE, atol=0 if cell.function else TIE):
             return False
     return True

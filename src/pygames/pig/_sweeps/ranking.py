@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pygames._arrays import Floats
+from pygames._arrays import Floats, Ints
 from pygames.pig._sweeps.cell import Cell
 
 TIE = 1e-10  # fitness this close, relative to its size or to 1, differs only by rounding
 LEVEL = 0.05
+FEW_RUNS, MOST_EXACT_PAIRS = 8, 10_000
 
 Columns = Mapping[str, NDArray[Any]]
 EvaluationsToReach = Callable[[int, float], int]  # of a run's row and a fitness
@@ -26,11 +27,13 @@ class Standing(NamedTuple):
     margin: float
     reach_best: float
     evaluations_to_best: float
-    p_value: float
     group: int
     best: float
     first_row: int
-    no_worse: bool
+    median: float
+    effect: float = 0.5
+    p_value: float = 1.0
+    verdict: str = "first"
 
 
 def with_rounding(fitness: Any, cell: Cell) -> Any:
@@ -47,26 +50,43 @@ def _margin(fitness: Floats) -> float:
     return float(stdtrit(runs - 1, 0.975) * fitness.std(ddof=1) / math.sqrt(runs))
 
 
-def _sign_test(cell: Cell, columns: Columns, rows: slice, rival_rows: slice) -> tuple[float, bool]:
-    """The exact two-sided p-value over shared seeds, NaN for none; and whether it wins on more."""
-    from scipy.special import bdtr
+def _levels(fitness: Floats, cell: Cell) -> Ints:
+    """Whole numbers in the order of the fitness, and equal where it differs only by rounding."""
+    values, places = np.unique(fitness, return_inverse=True)
+    return np.append(0, np.cumsum(values[1:] > with_rounding(values[:-1], cell)))[places]
 
-    seeds, fitness = columns["seed"], columns["fitness"]
-    shared, own, rival = np.intersect1d(seeds[rows], seeds[rival_rows], return_indices=True)
-    if not shared.size:
-        return math.nan, False
-    ours, theirs = fitness[rows][own], fitness[rival_rows][rival]
-    losses = int((ours > with_rounding(theirs, cell)).sum())
-    wins = int((theirs > with_rounding(ours, cell)).sum())
-    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))), wins > losses
+
+def _against_first(samples: list[Floats], cell: Cell) -> tuple[Floats, Floats]:
+    """For each later sample: the chance that it beats the first, and Mann and Whitney's p-value."""
+    from scipy.stats import mannwhitneyu
+
+    sizes = np.array([len(sample) for sample in samples])
+    first, *others = np.split(_levels(np.concatenate(samples), cell), sizes.cumsum()[:-1])
+    effects, p_values = np.empty((2, len(others)))
+    for size in np.unique(sizes[1:]):  # one call for many settings, since each takes a millisecond
+        alike, pairs = np.flatnonzero(sizes[1:] == size), size * len(first)
+        # With ties, SciPy would approximate, and give 3 runs against 3 a p of 0.047.
+        is_exact = min(size, len(first)) <= FEW_RUNS and pairs <= MOST_EXACT_PAIRS
+        test = mannwhitneyu(
+            first,
+            [others[one] for one in alike],
+            axis=-1,
+            method="exact" if is_exact else "asymptotic",
+        )
+        effects[alike], p_values[alike] = test.statistic / pairs, test.pvalue
+    return effects, np.where(effects == 0.5, 1, p_values)  # if all runs tie, SciPy may give NaN
+
+
+def _verdict(effect: float, p_value: float) -> str:
+    return "unclear" if p_value >= LEVEL else "worse" if effect < 0.5 else "better"
 
 
 def holm(p_values: Floats) -> Floats:
-    """Holm's correction. A NaN is no comparison, and stays."""
-    tests = int((~np.isnan(p_values)).sum())
-    ascending = np.argsort(p_values)[:tests]
-    corrected = p_values.copy()
-    corrected[ascending] = np.maximum.accumulate(p_values[ascending] * np.arange(tests, 0, -1))
+    """Holm's correction, which SciPy lacks."""
+    ascending, corrected = np.argsort(p_values), np.empty_like(p_values)
+    corrected[ascending] = np.maximum.accumulate(
+        p_values[ascending] * np.arange(len(p_values), 0, -1)
+    )
     return np.minimum(corrected, 1)
 
 
@@ -85,11 +105,10 @@ def _ranked(
             margin=_margin(fitness),
             reach_best=len(needed) / len(fitness),
             evaluations_to_best=float(np.median(needed)) if needed else math.inf,
-            p_value=1.0,
             group=group,
             best=best,
             first_row=rows.start,
-            no_worse=True,
+            median=float(np.median(fitness)),
         )
 
     def merit(cell: Cell) -> tuple[float, ...]:
@@ -98,11 +117,11 @@ def _ranked(
 
     found = {cell: standing(rows) for cell, rows in cells.items()}
     winner, *others = sorted(found, key=merit)
-    tests = [_sign_test(cell, columns, cells[cell], cells[winner]) for cell in others]
-    p_values = holm(np.array([p_value for p_value, _ in tests]))
+    samples = [columns["fitness"][cells[cell]] for cell in (winner, *others)]
+    effects, p_values = _against_first(samples, winner)
     return {winner: found[winner]} | {
-        cell: found[cell]._replace(p_value=p_value, no_worse=p_value >= LEVEL or wins_more)
-        for cell, p_value, (_, wins_more) in zip(others, p_values.tolist(), tests, strict=True)
+        cell: found[cell]._replace(effect=effect, p_value=p, verdict=_verdict(effect, p))
+        for cell, effect, p in zip(others, effects.tolist(), holm(p_values).tolist(), strict=True)
     }
 
 

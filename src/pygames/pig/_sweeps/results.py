@@ -32,9 +32,9 @@ class SweepResults(ShownAsTable):
     columns : dict of str to ndarray
         Equal-length arrays with a row for each run, ready for `pandas.DataFrame`: each field of
         `Settings` and `Game`, ga_version (of the algorithm that bred the run), seed, fitness,
-        weights, evaluations, cache_hits, seconds and evaluations_to_best (those after which it
-        was within rounding error of its own final fitness). A function objective or an opponent
-        is its description, as text.
+        weights, evaluations, cache_hits, seconds and evaluations_to_best (those from which it
+        was no further than rounding error above its final fitness). A function objective or an
+        opponent is its description, as text.
     ga_version : int or None
         The highest version of the algorithm in the file; None if it holds no setting yet.
     damage : str or None
@@ -70,7 +70,7 @@ class SweepResults(ShownAsTable):
         Returns
         -------
         ndarray
-            What `evolve` gives as ``history.best``.
+            What `evolve` gives as ``history.best``: if fitness is changing, each generation's mean.
 
         Raises
         ------
@@ -86,9 +86,33 @@ class SweepResults(ShownAsTable):
         5
         """
         row = whole("row", row, -len(self), len(self) - 1)
-        generations, best = self._improvements(row)
+        generations, best = self._changes(row)
         ran = self.columns["evaluations"][row] // self.columns["population"][row]
         return np.repeat(best, np.diff(generations, append=ran))
+
+    def curves(self) -> dict[str, NDArray[Any]]:
+        """The course of every run: a row for its start, and for each time that it improved.
+
+        If fitness is changing, there is a row for each change, up or down, in a generation's mean.
+
+        Returns
+        -------
+        dict of str to ndarray
+            Equal-length arrays, ready for `pandas.DataFrame`: each field of `Settings` and `Game`,
+            ga_version, seed, evaluations and fitness. A fitness holds until the run's next row.
+
+        Examples
+        --------
+        >>> curves = sweep({"population": 8, "generations": 5}, 1, "curves.db").curves()
+        >>> int(curves["evaluations"][0])
+        8
+        """
+        points, lengths = _points(self._curves)
+        names = [*_cell_columns(self._cells), "seed"]
+        columns = {name: self.columns[name].repeat(lengths) for name in names}
+        columns["evaluations"] = (points["generation"].astype(np.int64) + 1) * columns["population"]
+        columns["fitness"] = points["best"].copy()
+        return {name: frozen(column) for name, column in columns.items()}
 
     def ranking(self) -> dict[str, NDArray[Any]]:
         """A row for each setting, best first within each game, objective and opponent.
@@ -101,8 +125,8 @@ class SweepResults(ShownAsTable):
         dict of str to ndarray
             Equal-length arrays: each field of `Settings` and `Game`, ga_version, and
 
-            runs, mean
-                The number of runs, and their mean fitness.
+            runs, mean, median
+                The number of runs, and their fitness.
             margin
                 Half the width of Student's 95% interval for the mean; NaN for a single run or
                 an infinite mean.
@@ -110,31 +134,31 @@ class SweepResults(ShownAsTable):
                 The share of runs that came within rounding error of `best`.
             evaluations_to_best
                 The median evaluations that those runs needed; inf if there are none.
+            effect
+                The chance that a run beats one of the group's first setting; a tie counts half.
             p_value
-                Against the group's first setting, which itself has 1; NaN if the two share no
-                seed.
+                Against the group's first setting, which itself has 1.
+            verdict
+                "worse" or "better" if `p_value` is below 0.05, as `effect` is below or above a
+                half; else "unclear", which does not mean as good. The first setting has "first".
             group
                 The number of the game, objective and opponent, from 0. Equal odds are one game.
             best
                 The lowest fitness of any run in the group.
             first_row
                 Where the setting's runs start in `columns`.
-            no_worse
-                False if the test shows, at 5%, that it loses to the first setting on more seeds
-                than it wins, and if the two share no seed. True is no proof that they are equal.
 
         Notes
         -----
-        `p_value` is from the exact two-sided sign test on runs paired by seed, ties left out,
-        with Holm's correction for the comparisons in the group. It asks whether either setting
-        wins on more seeds, and assumes nothing about the shape of the fitness's distribution.
+        `p_value` is from the two-sided Mann-Whitney test, with Holm's correction for the
+        comparisons in the group. Runs that differ only by rounding error tie.
 
         Examples
         --------
         >>> grid = {"population": [2, 128], "generations": 10}
         >>> ranking = sweep(grid, 20, "ranking.db").ranking()
-        >>> ranking["population"].tolist(), (ranking["p_value"] < 0.01).tolist()
-        ([128, 2], [False, True])
+        >>> ranking["population"].tolist(), ranking["verdict"].tolist()
+        ([128, 2], ['first', 'worse'])
         """
         ranked = standings(self._cells, self.columns, self._evaluations_to_reach)
         columns = _cell_columns(ranked) | {
@@ -144,17 +168,18 @@ class SweepResults(ShownAsTable):
         return {name: frozen(column) for name, column in columns.items()}
 
     def _evaluations_to_reach(self, row: int, fitness: float) -> int:
-        generations, best = self._improvements(row)
-        return int((generations[np.argmax(best <= fitness)] + 1) * self.columns["population"][row])
+        generations, best = self._changes(row)
+        stays = np.logical_and.accumulate(best[::-1] <= fitness).sum()  # a lucky dip is no arrival
+        return int((generations[-stays] + 1) * self.columns["population"][row])
 
-    def _improvements(self, row: int) -> tuple[Ints, Floats]:
+    def _changes(self, row: int) -> tuple[Ints, Floats]:
         curve = np.frombuffer(self._curves[row], CURVE)
         return curve["generation"].astype(np.int64), curve["best"]
 
     def _as_table(self) -> Table:
         ranking = self.ranking()
         varied = [name for name in (*FIELDS, "ga_version") if len(set(ranking[name].tolist())) > 1]
-        names = [*varied, "runs", "mean", "margin", "p_value"]
+        names = [*varied, "runs", "median", "mean", "effect", "p_value", "verdict"]
         rows = zip(*(ranking[name].tolist() for name in names), strict=True)
         caption = f"{len(self):,} runs{' from a damaged file' * bool(self.damage)}, best first"
         return Table(caption, names, rows, len(ranking["runs"]))
@@ -187,12 +212,18 @@ def _read(contents: Contents) -> dict[Cell, NDArray[Any]]:
     return {cell: runs for cell, runs in by_cell.items() if len(runs)}
 
 
+def _points(curves: NDArray[np.object_]) -> tuple[NDArray[Any], Ints]:
+    """The curves end to end, and the length of each."""
+    lengths = np.fromiter(map(len, curves), np.int64) // CURVE.itemsize
+    return np.frombuffer(b"".join(curves), CURVE), lengths
+
+
 def _evaluations_to_best(cell: Cell, runs: NDArray[Any]) -> Ints:
-    points = np.frombuffer(b"".join(runs["curve"]), CURVE)
-    lengths = np.fromiter(map(len, runs["curve"]), np.int64) // CURVE.itemsize
-    is_there = points["best"] <= with_rounding(runs["fitness"], cell).repeat(lengths)
-    arrivals = np.flatnonzero(is_there)
-    first = arrivals[arrivals.searchsorted(lengths.cumsum() - lengths)]
+    points, lengths = _points(runs["curve"])
+    is_above = points["best"] > with_rounding(runs["fitness"], cell).repeat(lengths)
+    starts = lengths.cumsum() - lengths
+    after_last_above = np.maximum.reduceat(is_above * np.arange(1, len(points) + 1), starts)
+    first = np.maximum(starts, after_last_above)
     generations: Ints = points["generation"][first].astype(np.int64)
     return (generations + 1) * int(cell.values["population"])
 
