@@ -1,4 +1,5 @@
 from itertools import combinations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,12 +13,15 @@ from tests.support import DATA
 GAME, HOLD = pig.Game(20), pig.HoldAt(6)
 ONE_PANEL = {
     plots.convergence: lambda: [pig.evolve(pig.Settings(generations=3), rng=1)],
+    plots.frontier: lambda: [pig.frontier(GAME, units=1, rng=1)],
     plots.policy: lambda: [HOLD, GAME],
     plots.first_holds: lambda: [pig.solve_duel(GAME).policy],
     plots.turns: lambda: [[HOLD], GAME],
     plots.regret: lambda: [pig.regret(HOLD, GAME)],
     plots.who_beats_whom: lambda: [iter(dice.named_set("efron"))],
     plots.distribution: lambda: [dice.parse("8d6")],
+    plots.curves: lambda: [pig.load_sweep(DATA / "sweep-v1.db")],
+    plots.ecdf: lambda: [pig.load_sweep(DATA / "sweep-v1.db"), 13],
     plots.bankroll: lambda: [[1, 4], [2, 3], 50],
 }
 WHOLE_FIGURE = {
@@ -52,7 +56,7 @@ def test_a_whole_figure(draw):
 @pytest.mark.parametrize("wrong", [None, "text", [], [None]])
 def test_bad_input_is_refused_and_leaves_no_figure(draw, wrong):
     with pytest.raises(InputError):
-        draw(*[wrong] * (1 + (draw is plots.bankroll)))
+        draw(*[wrong] * (1 + (draw in (plots.bankroll, plots.ecdf))))
     assert not pyplot.get_fignums()
 
 
@@ -113,3 +117,19 @@ def test_no_arrow_or_label_runs_through_a_chance(name):
         start, end = arrow.get_path().vertices[[0, 2]]
         points = np.linspace(start, end, 200)
         assert min(np.linalg.norm(points - centre, axis=1).min() for centre in centres) > 0.04
+
+
+@pytest.mark.parametrize("kind", ["screen", "changing"])
+def test_convergence_draws_one_line_for_a_run_that_has_only_one(kind):
+    run = pig.evolve(pig.Settings(objective="duel", generations=5, **{kind: True}), GAME, rng=1)
+    (line,) = (axes := plots.convergence(run)).lines
+    assert np.array_equal(line.get_ydata(), run.history.best)
+    assert ("best" in axes.get_legend().get_texts()[0].get_text()) is (kind == "screen")
+
+
+def test_a_frontier_needs_only_rules_and_their_fitness():
+    rule = SimpleNamespace(describe=lambda: r"Go while $\\cash <= $5")
+    axes = plots.frontier([SimpleNamespace(rule=rule, fitness=loss) for loss in (3, 3)])
+    axes.figure.canvas.draw()
+    assert axes.lines[0].get_xydata().tolist() == [[1, 3], [2, 3]]
+    assert axes.texts[-1].get_text() == f"1:  {rule.describe()}\n2:  no better rule was found"

@@ -1,12 +1,13 @@
 import re
 from dataclasses import asdict
-from decimal import Decimal
-from itertools import pairwise
+from fractions import Fraction
+from itertools import pairwise, product
 
+import numpy as np
 import pytest
 
 from pygames import pig
-from pygames.cli.pig._words import in_words
+from pygames.cli.pig._words import in_lowest_terms, in_words, rounded
 from tests.support import is_png
 
 
@@ -15,6 +16,8 @@ def test_evolve_says_the_rule_and_sets_it_beside_the_others(run):
     assert "hold at 20; from roll 5 on, at 19." in out
     for figure in ("12.9227975", "12.6367695", "12.6086413", "12.5452324", "cache hits", "seed 1"):
         assert figure in out
+    assert out.startswith("Problem: Pig to 100, alone, in the fewest turns.\n")
+    assert out.splitlines()[-1].startswith("Next: --objective duel")
 
 
 def test_a_drawn_seed_repeats_the_run_and_a_saved_policy_evaluates(run):
@@ -67,6 +70,29 @@ def test_evaluate_gives_the_disadvantage_where_two_can_play(run):
     assert "stop at a target of 2,000" in run("pig", "evaluate", "hold:20", "--target", 2001).out
 
 
+def as_read(lines):
+    """The words as a person would follow them, in exact decimals."""
+    rule = " ".join(lines).replace("Roll while", "").replace("while", "")
+    for words, name in (("turn total", "t"), ("your score", "s"), ("opponent's score", "o")):
+        rule = rule.replace(words, name)
+    assert not re.search(r"[1-9](\.?\d){5}", rule)
+    rule = re.sub(r"\d+(\.\d+)?", lambda n: f"Fraction('{n[0]}')", rule)
+    return eval(f"lambda t, s, o: {rule}", {"Fraction": Fraction})
+
+
+@pytest.mark.parametrize("on_total", [-1, 0.3, -0.0201, 0.01999, -1e-5, 0])
+@pytest.mark.parametrize("tries", [1, 3, 9])
+def test_a_rounded_rule_is_the_one_in_its_words(on_total, tries):
+    slope, offset = np.random.default_rng(tries).uniform(0.1, 0.9, 2)
+    policy = pig.Perceptron([on_total, -1, slope, 9 + offset], ["turn_total", "score", "opponent"])
+    verdicts = iter([False] * (1 + tries) + [True])
+    rule = rounded(policy, lambda _: next(verdicts))
+    reader, listed = as_read(in_words(rule, pig.Game())), in_lowest_terms(rule)
+    assert np.allclose(np.divide(listed, listed[1]), rule.weights / rule.weights[1])
+    for state in product(range(0, 30, 5), range(20), range(0, 20, 5)):
+        assert reader(*state) == rule.rolls_again(1, *state)
+
+
 def test_the_printed_duel_rule_has_the_printed_disadvantage(run):
     arguments = (
         "--objective",
@@ -84,15 +110,93 @@ def test_the_printed_duel_rule_has_the_printed_disadvantage(run):
     assert report["rule_fitness"] < 0.00922
     assert is_png("run.png")
 
-    # Read the words as a person would, in exact decimals.
-    rule = " ".join(report["rule"]).replace("Roll while", "").replace("while", "")
-    for words, name in (("turn total", "t"), ("your score", "s"), ("opponent's score", "o")):
-        rule = rule.replace(words, f"{name} * 10**8" if name == "t" else name)
-    rule = re.sub(
-        r"(?<![\d*])\d+(\.\d+)?(?![\d*])", lambda n: str(int(Decimal(n[0]) * 10**8)), rule
-    )
-    reader = pig.Custom(eval(f"lambda r, t, s, o: {rule}"))
-    assert pig.disadvantage(reader) == pytest.approx(report["rule_fitness"], abs=1e-13)
+    rule = pig.Perceptron(report["rule_weights"], report["features"])
+    assert pig.disadvantage(rule) == report["rule_fitness"]
+    reader = as_read(report["rule"])
+    for state in product(range(15, 35), range(0, 100, 10), range(0, 100, 10)):
+        assert reader(*state) == rule.rolls_again(1, *state)
+
+
+def saved(path, game, objective="duel", opponent=None):
+    problem = pig.Problem(game, objective, opponent)
+    rule = pig.Perceptron([-1, -0.21, 0.33, 11.5], ["turn_total", "score", "opponent"], problem)
+    rule.save(path)
+    return rule
+
+
+def test_every_command_takes_up_a_saved_rules_problem(run):
+    game, rival = pig.Game.named("two-dice", 25), pig.HoldAt(9)
+    rule, words = saved("a.json", game, "duel", rival), "two-dice to 25, a duel against hold:9"
+    behind = pytest.approx(pig.duel(rival, rule, game) - pig.duel(rule, rival, game))
+    evolve, reports = "evolve --initial a.json --budget 50 --units 1", {}
+    for command in ("simplify a.json", "evaluate a.json", "match a.json", evolve):
+        assert words in run("pig", *command.split()).out
+        report = reports[command.split()[0]] = run("pig", *command.split(), "--json").json
+        assert pig.Game(**report["game"]) == game
+        assert words == (report.get("problem") or report["bred_for"]["a.json"])
+    assert reports["simplify"]["given_fitness"] == behind
+    assert reports["evaluate"]["policies"][0]["behind"] == {"hold:9": behind}
+    assert reports["match"]["chances"][0] == pytest.approx(pig.duel(rule, rival, game))
+    assert reports["evolve"]["fitness"] <= behind.expected + 1e-9
+    assert "Game: two-dice to 25." in run("pig", "play", "--against", "a.json").out
+    against = run("pig", "evolve", "--opponent", "a.json", "--budget", 50, "--json").json
+    assert against["problem"] == "two-dice to 25, a duel against a.json"
+
+
+@pytest.mark.parametrize(
+    ("options", "problem"),
+    [
+        ("--opponent optimal", "piglet to 8, a duel against optimal play"),
+        ("--objective turns", "piglet to 8, alone, in the fewest turns"),
+        ("--target 6", "piglet to 6, a duel against roll:2"),
+        ("--faces 0,3", "Pig to 8 with faces 0,3, a duel against roll:2"),
+    ],
+)
+def test_an_option_changes_one_part_of_a_saved_problem(run, options, problem):
+    saved("a.json", pig.Game.named("piglet", 8), "duel", pig.RollTimes(2))
+    arguments = ("pig", "simplify", "a.json", *options.split(), "--save", "b.json", "--json")
+    assert run(*arguments).json["problem"] == problem
+    assert run("pig", "simplify", "b.json", "--json").json["problem"] == problem
+
+
+@pytest.mark.parametrize(
+    ("problem", "command", "remedy"),
+    [
+        ([pig.Game.named("piglet", 9)], "match a.json b.json", "--game pig"),
+        ([pig.Game.named("piglet", 9)], "evolve --initial a.json --opponent b.json", "--game pig"),
+        ([pig.Game(8)], "evaluate a.json b.json", "--target 9"),
+        ([pig.Game(9), "turns"], "evolve --initial a.json --initial b.json", "--objective duel"),
+        ([pig.Game(9), "function mine"], "simplify b.json", "--objective turns"),
+        ([pig.Game(9), "duel", "Custom"], "simplify b.json", "--opponent hold:3"),
+    ],
+)
+def test_a_problem_in_doubt_is_refused_until_it_is_given(run, problem, command, remedy):
+    saved("a.json", pig.Game(9)), saved("b.json", *problem)
+    arguments = ["pig", *command.split(), *["--budget", 50] * command.startswith("evolve")]
+    assert f"give {remedy.split()[0]}" in run(*arguments).error
+    assert run(*arguments, *remedy.split()).status == 0
+
+
+@pytest.mark.parametrize("screen", ["--screen", "--no-screen"])
+def test_evolve_can_simplify_and_saves_the_rule_that_it_prints(run, screen):
+    command = "evolve --objective duel --target 40 --units 2 --budget 1000 --seed 1 --simplify"
+    report = run("pig", *command.split(), screen, "--save", "rule.json", "--json").json
+    rule = pig.Perceptron.load("rule.json")
+    assert report["settings"]["screen"] is (screen == "--screen")
+    assert report["rule"] == rule.describe().splitlines()
+    assert report["rule_fitness"] == pig.disadvantage(rule, pig.Game(40))
+    assert np.isin(rule.weights[..., :-1], range(-10, 11)).all()
+
+
+def test_frontier(run):
+    command = ("pig", "frontier", "--target", 20, "--opponent", "hold:5", "--units", 2, "--seed", 1)
+    entries = pig.frontier(pig.Game(20), opponent="hold:5", units=2, rng=1)
+    report = run(*command, "--json", "--plot", "frontier.png").json
+    assert [(row["rule"], row["fitness"]) for row in report["entries"]] == [
+        (entry.rule.describe().splitlines(), entry.fitness) for entry in entries
+    ]
+    assert (report["opponent"], is_png("frontier.png")) == ("hold:5", True)
+    assert f"1 line, behind hold:5: {entries[0].fitness:.4%}" in run(*command).out
 
 
 def test_evolve_takes_the_operators_an_opponent_and_a_start(run):
@@ -119,7 +223,7 @@ def test_named_settings_and_flags_that_change_one_thing(run):
 
 def test_simplify_prints_and_saves_a_whole_rule(run):
     out = run("pig", "simplify", "weights:-0.125,-1,19.5", "--save", "rule.json").out
-    assert out.startswith(pig.Perceptron.load("rule.json").describe())
+    assert pig.Perceptron.load("rule.json").describe() in out
     assert out.count("12.6086413") == 2
     assert "no weights" in run("pig", "simplify", "optimal").error
 
@@ -249,6 +353,9 @@ def test_rules_in_words(weights, words):
         ("solve --players 3", "--players"),
         ("solve --players 2 --target 5000", "at most 2,000"),
         ("play --against nobody", "no policy or file"),
+        ("frontier --units 9", "units must be"),
+        ("frontier --objective turns --opponent hold:9", "needs a duel"),
+        ("evolve --screen", "would be ignored"),
         ("evaluate .", "directory"),
     ],
 )

@@ -56,18 +56,47 @@ def test_a_saved_policy_comes_back_bit_for_bit(population):
     assert pig.Perceptron.load("policy.json") == policy
 
 
-def test_format_1_still_opens():
-    assert pig.Perceptron.load(DATA / "policy-v1.json") == pig.Perceptron([-0.125, -1, 19.5])
+def test_format_1_opens_whole():
+    policy = pig.Perceptron.load(DATA / "policy-v1.json")
+    assert (policy, policy.problem) == (pig.Perceptron([-0.125, -1, 19.5]), None)
+
+
+def test_format_2_opens_whole_and_is_what_is_written():
+    policy = pig.Perceptron.load(DATA / "policy-v2.json")
+    assert policy == pig.Perceptron([[-8, -1, 166.5], [0, 1, -0.1]], ["turn_total", "score"])
+    assert policy.problem == pig.Problem(pig.Game.named("two-dice", 50), "duel", pig.HoldAt(20))
+    policy.save("again.json")
+    assert Path("again.json").read_text() == (DATA / "policy-v2.json").read_text()
+
+
+@pytest.mark.parametrize(
+    "opponent",
+    [None, pig.RollTimes(3), pig.KeepPaceEndRace(9), pig.Perceptron([[0.1, -1, 9], [1, 0, -7]])],
+)
+def test_a_problem_survives_a_file_and_a_pickle(opponent):
+    problem = pig.Problem(pig.Game(9, [-1, 0, 3], [0.1, 1 / 3, 2]), "duel", opponent)
+    (policy := pig.Perceptron([0, -1, 5], problem=problem)).save("policy.json")
+    assert pig.Perceptron.load("policy.json").problem == problem
+    assert pickle.loads(pickle.dumps(policy)).problem == problem
+
+
+def test_a_file_keeps_only_the_name_of_a_custom_opponent():
+    problem = pig.Problem(pig.Game(), "duel", pig.Custom(lambda r, t, s, o: t < 9))
+    pig.Perceptron([0, -1, 5], problem=problem).save("policy.json")
+    assert pig.Perceptron.load("policy.json").problem.opponent == "Custom"
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "newer source folder"),
+        ({"version": 3}, "newer source folder"),
         ({"version": "1"}, "no valid format version"),
         ({"format": "other"}, "not a pygames-pig-policy file"),
         ({"weights": [1, 2]}, "damaged: weights must have shape"),
         ({"weights": None}, "damaged"),
+        ({"problem": "duel"}, "damaged"),
+        ({"problem": {"game": {"target": 0}, "objective": "duel", "opponent": None}}, "damaged"),
+        ({"problem": {"game": {}, "objective": "duel", "opponent": {"kind": "?"}}}, "damaged"),
     ],
 )
 def test_a_wrong_file_is_refused(change, message):

@@ -4,10 +4,12 @@ Each function takes what a public call takes or returns, and shows nothing by it
 belongs to pyplot, so a notebook displays it, and so does ``matplotlib.pyplot.show()``.
 """
 
+from pygames.plots._curves import curves, ecdf
 from pygames.plots._decisions import decisions
 from pygames.plots._dice import bankroll, who_beats_whom
 from pygames.plots._distribution import distribution
 from pygames.plots._figure import save_figure
+from pygames.plots._frontier import frontier
 from pygames.plots._nim import q_table
 from pygames.plots._pig_policies import first_holds, policy
 from pygames.plots._pig_results import convergence, regret, turns
@@ -17,9 +19,12 @@ from pygames.plots._sweeps import sweep
 __all__ = [
     "bankroll",
     "convergence",
+    "curves",
     "decisions",
     "distribution",
+    "ecdf",
     "first_holds",
+    "frontier",
     "policy",
     "q_table",
     "regret",

@@ -29,6 +29,8 @@ def convergence(
 ) -> Axes:
     """Draw a run's best fitness so far, and each generation's mean.
 
+    A screened run has only the first, and one with changing fitness only the second.
+
     Parameters
     ----------
     run : pig.Evolution
@@ -61,9 +63,13 @@ def convergence(
     marker = "o" if len(generations) == 1 else None
     is_duel = run.settings.objective == "duel"
     style = ".3%" if is_duel else "#.6g"
-    lines = axes.plot(generations, history.best, color=BLUE, drawstyle="steps-post", marker=marker)
-    names = [f"best so far: {run.fitness:{style}}"]
-    if references is None:
+    is_changing = run.settings.changing
+    steps = "default" if is_changing else "steps-post"
+    lines = axes.plot(generations, history.best, color=BLUE, drawstyle=steps, marker=marker)
+    best = "best graded so far" if run.settings.screen else "best so far"
+    what = "mean of the generation, at the end" if is_changing else best
+    names = [f"{what}: {run.fitness:{style}}"]
+    if references is None and not is_changing and not np.isnan(history.mean).all():
         lines += axes.plot(generations, history.mean, color=SKY, marker=marker, zorder=1)
         names.append("mean of the generation")
     for place, (name, value) in enumerate(marks.items()):
@@ -72,7 +78,7 @@ def convergence(
         names.append(f"{name}: {value:{style}}")
     axes.set(xlabel="generation", ylabel=FITNESS_LABELS.get(str(run.settings.objective), "fitness"))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    if is_duel and min([run.fitness, *marks.values()]) > 1e-6:
+    if is_duel and min([history.best.min(), *marks.values()]) > 1e-6:
         axes.set_yscale("log")
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     if is_duel:

@@ -3,7 +3,7 @@
 import typer
 
 from pygames.cli._options import group
-from pygames.cli.pig import _evaluate, _evolve, _match, _play, _simplify, _solve, _sweeps
+from pygames.cli.pig import _evaluate, _evolve, _frontier, _match, _play, _simplify, _solve, _sweeps
 
 
 def register(root: typer.Typer) -> None:
@@ -13,6 +13,7 @@ def register(root: typer.Typer) -> None:
         _evaluate.evaluate,
         _match.match,
         _simplify.simplify,
+        _frontier.frontier,
         _solve.solve,
         _play.play,
         _sweeps.sweep,

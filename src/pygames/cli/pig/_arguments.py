@@ -19,7 +19,17 @@ Policies = Annotated[list[str], typer.Argument(metavar="POLICY...", help=POLICY_
 Players = Annotated[
     int, typer.Option(min=1, max=2, metavar="1|2", help="1: solitaire only. 2: a duel.")
 ]
-Target = Annotated[int, typer.Option(metavar="N", help="The score that wins.")]
+Opponent = Annotated[
+    str | None,
+    typer.Option(
+        metavar="POLICY", help=f"Duel with {POLICY_FORMS}. Default: a saved rule's, or optimal."
+    ),
+]
+Largest = Annotated[int, typer.Option(metavar="N", help="The largest weight on a feature.")]
+Target = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="The score that wins. Default: a saved rule's, or 100."),
+]
 GameName = Annotated[
     str | None, typer.Option("--game", metavar="NAME", help=", ".join(pig.GAME_NAMES) + ".")
 ]
@@ -63,8 +73,9 @@ def _frequencies(text: str) -> list[float]:
 
 
 def parse_game(
-    target: int, name: str | None, faces: str | None, frequencies: str | None
+    target: int | None, name: str | None, faces: str | None, frequencies: str | None
 ) -> pig.Game:
+    target = pig.Game().target if target is None else target
     if faces is None:
         if frequencies is not None:
             raise BadValueError("--frequencies needs --faces, to say what they are of")

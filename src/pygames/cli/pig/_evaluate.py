@@ -15,24 +15,51 @@ from pygames.cli.pig._arguments import (
     Faces,
     Frequencies,
     GameName,
+    Opponent,
     Players,
     Policies,
     Target,
-    parse_game,
 )
 from pygames.cli.pig._grades import MISTAKES_SHOWN, PERCENTILES, Grade, grade
+from pygames.cli.pig._problems import (
+    Aim,
+    Rules,
+    bred_for,
+    chosen_aim,
+    chosen_game,
+    parsed,
+    print_game,
+    problems,
+)
 from pygames.errors import BadValueError
 
 MOST_REGRETS_DRAWN = 5
 NEGLIGIBLE = 1e-12
 
 
-def _row(one: Grade) -> list[str]:
+def _duels(game: pig.Game, opponent: str | None, rules: Rules) -> list[Aim]:
+    """Against the opponent given, or else each that a saved rule holds; optimal play apart."""
+    aims = [
+        chosen_aim(game, "duel", opponent, {text: rules[text]}, "duel")
+        for text, own in problems(rules).items()
+        if isinstance(own.opponent, pig.Policy)
+    ]
+    aims.append(chosen_aim(game, "duel", opponent, {}, "duel"))
+    return list({aim.rival: aim for aim in aims if aim.rival}.values())
+
+
+def _row(one: Grade, margins: dict[str | None, float]) -> list[str]:
     spread = ["-"] * (1 + len(PERCENTILES))
     if one.percentiles:
         spread = [f"{one.deviation:,.3f}", *(f"{turns:,}" for turns in one.percentiles.values())]
     behind = [] if one.disadvantage is None else [f"{one.disadvantage:.5%}"]
-    return [one.name, f"{one.turns:#.12g}", *spread, *behind]
+    return [
+        one.name,
+        f"{one.turns:#.12g}",
+        *spread,
+        *behind,
+        *(f"{each:.5%}" for each in margins.values()),
+    ]
 
 
 def _costliest_stage(regret: pig.Regret) -> str:
@@ -102,36 +129,49 @@ def _draw(grades: list[Grade], game: pig.Game, path: Path) -> None:
 def evaluate(
     policies: Policies,
     players: Players = 2,
+    opponent: Opponent = None,
     round_robin: Annotated[
         bool, typer.Option("--round-robin", help="Also play each against each.")
     ] = False,
-    target: Target = 100,
+    target: Target = None,
     name: GameName = None,
     faces: Faces = None,
     frequencies: Frequencies = None,
     plot: Plot = None,
     json: Json = False,
 ) -> None:
-    """Grade policies exactly: alone, and against optimal play."""
-    game = parse_game(target, name, faces, frequencies)
-    parsed = [pig.parse_policy(text) for text in policies]
+    """Grade policies exactly: alone, against optimal play, and against a saved rule's opponent."""
+    if players == 1 and opponent is not None:
+        raise BadValueError("--opponent needs a duel, and --players 1 is solitaire")
+    rules = parsed(*policies, opponent)
+    game = chosen_game(target, name, faces, frequencies, rules)
+    graded = [rules[text] for text in policies]
     duels, rates = players == 2 and game.target <= pig.largest_duel_target(game), None
     if round_robin:
         with progress_bar("Pairs") as on_progress:
-            entrants = [policy or pig.solve_duel(game).policy for policy in parsed]
+            entrants = [policy or pig.solve_duel(game).policy for policy in graded]
             rates = pig.round_robin(entrants, game, on_progress=on_progress).tolist()
-    grades = [grade(*entrant, game, duels) for entrant in zip(policies, parsed, strict=True)]
+    grades = [grade(*entrant, game, duels) for entrant in zip(policies, graded, strict=True)]
+    aims = _duels(game, opponent, rules) if duels else []
+    margins = [
+        {aim.opponent: aim.fitness(policy or pig.solve_duel(game).policy) for aim in aims}
+        for policy in graded
+    ]
     if plot:
         _draw(grades, game, plot)
     if json:
-        print_json(game=asdict(game), policies=[one.as_json() for one in grades], round_robin=rates)
+        rows = [one.as_json() | {"behind": each} for one, each in zip(grades, margins, strict=True)]
+        print_json(game=asdict(game), policies=rows, round_robin=rates, bred_for=bred_for(rules))
         return
 
     shares = (f"{share}%" for share in PERCENTILES)
     headings = ["policy", "expected turns", "s.d.", *shares, *["disadvantage"] * duels]
-    print_table(headings, map(_row, grades))
+    print_game(game, rules)
+    print_table([*headings, *(aim.heading for aim in aims)], map(_row, grades, margins))
     print("\nA percentile is the turns within which that share of solitaire games end.")
-    if duels and None in parsed:
+    if aims:
+        print("Behind is that opponent's win rate less the policy's: below 0, the policy is ahead.")
+    if duels and None in graded:
         print("Optimal is two policies: the best alone, and for the disadvantage the best for two.")
     elif players == 2 and not duels:
         print(f"No disadvantage: duels stop at a target of {pig.largest_duel_target(game):,}.")

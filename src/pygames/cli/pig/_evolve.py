@@ -1,7 +1,8 @@
 """`pygames pig evolve`."""
 
 import time
-from dataclasses import asdict, replace
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,20 +10,21 @@ import numpy as np
 import typer
 
 from pygames import pig, vector_path
+from pygames.cli._interrupts import INTERRUPTED
 from pygames.cli._options import Json, Plot, Seed, Threads, writable
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.pig._arguments import (
-    POLICY_FORMS,
-    Faces,
-    Frequencies,
-    GameName,
-    Target,
-    parse_game,
-)
-from pygames.cli.pig._words import in_words, rounded
+from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Opponent, Target
+from pygames.cli.pig._problems import Aim, chosen_aim, chosen_game, parsed
+from pygames.cli.pig._simplify import simplified
+from pygames.cli.pig._words import in_lowest_terms, in_words, rounded
 from pygames.errors import BadValueError
 
-ROUNDING_ALLOWANCE = 0.02  # the share by which rounding may raise a disadvantage
+ROUNDING_ALLOWANCE = 0.02  # the share by which rounding may raise the loss in a duel
+BEST_RESPONSE = "the best response"
+NEXT_STEPS = {
+    "turns": "--objective duel breeds a rule to beat another player, and --save keeps a rule.",
+    "duel": "--simplify gives small whole numbers; pygames pig frontier shows what each line buys.",
+}
 
 
 def _settings(named: str | None, options: dict[str, Any]) -> pig.Settings:
@@ -30,36 +32,31 @@ def _settings(named: str | None, options: dict[str, Any]) -> pig.Settings:
     return pig.Settings(**given) if named is None else replace(pig.Settings.named(named), **given)
 
 
-def _initial(text: str) -> pig.Perceptron:
-    policy = pig.parse_policy(text)
+def _initial(text: str, policy: pig.Policy | None) -> pig.Perceptron:
     if not isinstance(policy, pig.Perceptron):
         raise BadValueError(f"--initial takes a saved file or weights:0,-1,19, not {text}")
     return policy
 
 
-def _references(settings: pig.Settings, game: pig.Game) -> dict[str, float]:
-    if settings.objective == "turns":
+def _references(aim: Aim) -> dict[str, float]:
+    if aim.objective == "turns":
         return {
-            "roll 5 times": pig.expected_turns(pig.RollTimes(5), game),
-            "hold at 20": pig.expected_turns(pig.HoldAt(20), game),
-            "optimal": pig.solve_solitaire(game).expected_turns,
+            "roll 5 times": aim.fitness(pig.RollTimes(5)),
+            "hold at 20": aim.fitness(pig.HoldAt(20)),
+            "optimal": pig.solve_solitaire(aim.game).expected_turns,
         }
     known: dict[str, pig.Policy] = {
         "hold at 20": pig.HoldAt(20),
         "hold at 25": pig.HoldAt(25),
         "keep pace and end race": pig.KeepPaceEndRace(),
     }
-    if (rival := settings.opponent) is None:
-        return {name: pig.disadvantage(policy, game) for name, policy in known.items()}
-    known["the best response"] = pig.best_response(rival, game)
-    return {
-        name: pig.duel(rival, policy, game) - pig.duel(policy, rival, game)
-        for name, policy in known.items()
-    }
+    if aim.rival:
+        known[BEST_RESPONSE] = pig.best_response(aim.rival, aim.game)
+    return {name: aim.fitness(policy) for name, policy in known.items()}
 
 
-def _rounded(run: pig.Evolution) -> tuple[pig.Perceptron, float]:
-    """The best policy in short numbers, and its fitness."""
+def _rounded(run: pig.Evolution, best_possible: float) -> pig.Perceptron:
+    """The best policy in short numbers."""
     objective, opponent = str(run.settings.objective), run.settings.opponent
 
     def fitness(rule: pig.Perceptron) -> float:
@@ -68,27 +65,45 @@ def _rounded(run: pig.Evolution) -> tuple[pig.Perceptron, float]:
         )
         return float(found)
 
-    worst = run.fitness + abs(run.fitness) * ROUNDING_ALLOWANCE * (objective == "duel") + 1e-12
-    short = rounded(run.best, lambda rule: fitness(rule) <= worst)
-    return short, fitness(short)
+    allowance = (run.fitness - best_possible) * ROUNDING_ALLOWANCE * (objective == "duel")
+    worst = run.fitness + allowance + 1e-12
+    return rounded(run.best, lambda rule: fitness(rule) <= worst)
 
 
-def _draw(run: pig.Evolution, references: dict[str, float], path: Path) -> None:
+def _draw(run: pig.Evolution, aim: Aim, references: dict[str, float], path: Path) -> None:
     from pygames import plots
     from pygames.cli._figures import drawing, panels
 
     with drawing(path):
-        close, wide = panels(2, (5.6, 4.2))
+        # A screened run has no mean to fill a second panel.
+        close, *wide = panels(1, (7, 4.6)) if run.settings.screen else panels(2, (5.6, 4.2))
         plots.convergence(run, references=references, ax=close)
         close.set_title("The best genome against known policies")
-        plots.convergence(run, ax=wide).set_title("The whole population")
+        close.figure.suptitle(str(aim), parse_math=False, wrap=True)
+        for axes in wide:
+            plots.convergence(run, ax=axes).set_title("The whole population")
+
+
+def _print_effort(run: pig.Evolution, seconds: float, seed: int | None) -> None:
+    settings = run.settings
+    took = f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:,.1f} s"
+    spared = f"{run.cache_hits:,} cache hits ({run.cache_hits / run.evaluations:.0%})"
+    print(
+        f"\n{run.evaluations:,} evaluations in {took} "
+        f"({run.evaluations / seconds:,.0f} a second, {vector_path()} kernels)\n"
+        f"{'Screened by a stand-in, then graded exactly' if settings.screen else spared}, "
+        f"seed {seed}\n"
+        f"{len(run.history.best):,} generations of {settings.population:,}: {settings.selection} "
+        f"selection, crossover {settings.crossover}, {settings.mutation} mutation"
+    )
 
 
 def evolve(
     objective: Annotated[
         str | None,
         typer.Option(
-            metavar="turns|duel", help="Fewest turns alone (the default), or best for two."
+            metavar="turns|duel",
+            help="Fewest turns alone, or best for two. Default: that of --initial, or turns.",
         ),
     ] = None,
     named: Annotated[
@@ -98,9 +113,7 @@ def evolve(
             help="Start from the strongest settings known, as a duel does by itself.",
         ),
     ] = None,
-    opponent: Annotated[
-        str | None, typer.Option(metavar="POLICY", help=f"Duel with {POLICY_FORMS}.")
-    ] = None,
+    opponent: Opponent = None,
     population: Annotated[
         int | None, typer.Option(metavar="N", help="Genomes a generation. Default: 128; duel: 25.")
     ] = None,
@@ -156,7 +169,17 @@ def evolve(
         list[str] | None,
         typer.Option(metavar="POLICY", help="Start from this saved perceptron; once for each."),
     ] = None,
-    target: Target = 100,
+    screen: Annotated[
+        bool | None,
+        typer.Option(
+            "--screen/--no-screen",
+            help="Rank a duel's genomes by a cheap stand-in. Default: where exact fitness is slow.",
+        ),
+    ] = None,
+    simplify: Annotated[
+        bool, typer.Option("--simplify", help="Print and save the rule in small whole numbers.")
+    ] = False,
+    target: Target = None,
     name: GameName = None,
     faces: Faces = None,
     frequencies: Frequencies = None,
@@ -168,13 +191,20 @@ def evolve(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Breed a strategy with a genetic algorithm and exact fitness."""
-    game = parse_game(target, name, faces, frequencies)
+    """Breed a strategy with a genetic algorithm and exact fitness.
+
+    Ctrl-C ends it early, and still prints and saves the best so far.
+    """
+    starts = parsed(*initial or ())
+    first = [_initial(text, starts[text]) for text in initial or ()]
+    game = chosen_game(target, name, faces, frequencies, starts | parsed(opponent))
+    if named is not None and objective is None and opponent is None:
+        objective = str(pig.Settings.named(named).objective)
+    aim = chosen_aim(game, objective, opponent, starts, "turns")
     names = None if features is None else tuple(features.replace(",", " ").split())
-    rival = None if opponent is None else pig.parse_policy(opponent)
     options = {
-        "objective": objective or (None if opponent is None else "duel"),
-        "opponent": rival,
+        "objective": aim.objective,
+        "opponent": aim.rival,
         "population": population,
         "generations": generations,
         "budget": budget,
@@ -188,56 +218,70 @@ def evolve(
         "mutation_scale": mutation_scale,
         "features": names,
         "units": units,
+        "screen": screen,
     }
-    settings, first = _settings(named, options), list(map(_initial, initial)) if initial else None
+    settings = _settings(named, options)
     if first and units is None:
         most = max(len(np.atleast_2d(policy.weights)) for policy in first)
         settings = replace(settings, units=max(settings.units, most))
+    if first and features is None:
+        seen = [name for each in (settings, *first) for name in vars(each)["features"]]
+        settings = replace(settings, features=tuple(dict.fromkeys(seen)))
     rng = np.random.PCG64(seed)  # loads numpy.random before the clock starts
-    with progress_bar("Generations") as on_progress:
-        started = time.perf_counter()
-        run = pig.evolve(
-            settings, game, rng=rng, initial=first, threads=threads, on_progress=on_progress
-        )
-        seconds = time.perf_counter() - started
+    started, interrupted = time.perf_counter(), False
+    try:
+        with progress_bar("Generations") as bar:
+            run = pig.evolve(
+                settings, game, rng=rng, initial=first or None, threads=threads, on_progress=bar
+            )
+    except KeyboardInterrupt as stop:
+        if not hasattr(stop, "result"):
+            raise
+        run, interrupted = stop.result, True
+    seconds = time.perf_counter() - started
     if save:
         run.best.save(save)
 
-    references = _references(settings, game)
-    short, short_fitness = _rounded(run)
+    whole = None
+    if simplify and not interrupted:
+        with suppress(KeyboardInterrupt):
+            whole = simplified(run.best, aim, threads)
+        interrupted = whole is None
+    if save and whole:
+        whole.save(save)
+    references = _references(aim)
+    rule = whole or _rounded(run, references.get(BEST_RESPONSE, 0))
+    rule_fitness = aim.fitness(rule)
     if plot:
-        _draw(run, references, plot)
+        _draw(run, aim, references, plot)
     if json:
         print_json(
             fitness=run.fitness,
             weights=run.best.weights,
             features=run.best.features,
             seed=seed,
-            rule=in_words(short, game),
-            rule_weights=short.weights,
-            rule_fitness=short_fitness,
+            rule=in_words(rule, game),
+            rule_weights=in_lowest_terms(rule),
+            rule_fitness=rule_fitness,
             references=references,
             evaluations=run.evaluations,
             cache_hits=run.cache_hits,
             seconds=seconds,
             vector_path=vector_path(),
-            settings={**vars(run.settings), "opponent": opponent if rival else None},
-            game=asdict(game),
+            settings={**vars(run.settings), "opponent": aim.rival and aim.opponent},
+            interrupted=interrupted,
+            **aim.as_json(),
         )
-        return
-
-    print("\n".join(in_words(short, game)), end="\n\n")
-    heading, style = "expected turns", "#.9g"
-    if settings.objective == "duel":
-        heading, style = f"behind {opponent}" if rival else "disadvantage", ".4%"
-        references["the rule above"] = short_fitness
-    ranked = sorted({**references, "evolved": run.fitness}.items(), key=lambda row: -row[1])
-    print_table(["policy", heading], ([name, f"{value:{style}}"] for name, value in ranked))
-    took = f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:,.1f} s"
-    print(
-        f"\n{run.evaluations:,} evaluations in {took} "
-        f"({run.evaluations / seconds:,.0f} a second, {vector_path()} kernels)\n"
-        f"{run.cache_hits:,} cache hits ({run.cache_hits / run.evaluations:.0%}), seed {seed}\n"
-        f"{len(run.history.best):,} generations of {settings.population:,}: {settings.selection} "
-        f"selection, crossover {settings.crossover}, {settings.mutation} mutation"
-    )
+    else:
+        print(f"Problem: {aim}.\n", *in_words(rule, game), "", sep="\n")
+        rows = {**references, "the rule above": rule_fitness, "evolved": run.fitness}
+        ranked = sorted(rows.items(), key=lambda row: -row[1])
+        print_table(["policy", aim.heading], ([name, aim.figure(value)] for name, value in ranked))
+        _print_effort(run, seconds, seed)
+        if interrupted:
+            kept = f"It is saved in {save}: --initial goes on from it." if save else ""
+            print(f"\nStopped by Ctrl-C, with the best so far. {kept}".rstrip())
+        elif not simplify:
+            print(f"\nNext: {NEXT_STEPS[aim.objective]}")
+    if interrupted:
+        raise typer.Exit(INTERRUPTED)

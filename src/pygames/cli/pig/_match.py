@@ -8,7 +8,15 @@ import typer
 from pygames import pig
 from pygames.cli._options import Json, whole_numbers
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Policies, Target, parse_game
+from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Policies, Target
+from pygames.cli.pig._problems import (
+    bred_for,
+    chosen_aim,
+    chosen_game,
+    parsed,
+    print_game,
+    problems,
+)
 from pygames.errors import BadValueError
 
 
@@ -17,27 +25,45 @@ def match(
     scores: Annotated[
         str | None, typer.Option(metavar="LIST", help="Each seat's score at the start.")
     ] = None,
-    target: Target = 100,
+    target: Target = None,
     name: GameName = None,
     faces: Faces = None,
     frequencies: Frequencies = None,
     json: Json = False,
 ) -> None:
-    """Each seat's exact chance to win, for two to four players who move in order."""
-    game = parse_game(target, name, faces, frequencies)
-    parsed = [pig.parse_policy(text) for text in policies]
-    start = [0] * len(parsed) if scores is None else whole_numbers("--scores", scores)
-    if len(parsed) > 2 and None in parsed:
+    """Each seat's exact chance to win, for two to four players who move in order.
+
+    A saved rule, given alone, meets the opponent that it was bred against.
+    """
+    rules = parsed(*policies)
+    game = chosen_game(target, name, faces, frequencies, rules)
+    seats = [rules[text] for text in policies]
+    if len(seats) == 1 and problems(rules):
+        if isinstance(problems(rules)[policies[0]].opponent, str):
+            raise BadValueError(
+                f"{policies[0]} holds only its opponent's name: give a second policy"
+            )
+        aim = chosen_aim(game, "duel", None, rules, "duel")
+        policies, seats = [*policies, str(aim.opponent)], [*seats, aim.rival]
+    start = [0] * len(seats) if scores is None else whole_numbers("--scores", scores)
+    if len(seats) > 2 and None in seats:
         raise BadValueError(
             "no policy is optimal for three or more players, since what is best depends on whom "
             "the others favour: give a rule, such as keep-pace"
         )
     with progress_bar("Scores") as on_progress:
-        players = [policy or pig.solve_duel(game).policy for policy in parsed]
+        players = [policy or pig.solve_duel(game).policy for policy in seats]
         chances = pig.match(players, game, scores=start, on_progress=on_progress)
     if json:
-        print_json(game=asdict(game), policies=policies, scores=start, chances=chances)
+        print_json(
+            game=asdict(game),
+            policies=policies,
+            scores=start,
+            chances=chances,
+            bred_for=bred_for(rules),
+        )
         return
+    print_game(game, rules)
     print_table(
         ["seat", "policy", "score", "chance to win"],
         (

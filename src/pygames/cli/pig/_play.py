@@ -15,8 +15,8 @@ from pygames.cli.pig._arguments import (
     Frequencies,
     GameName,
     Target,
-    parse_game,
 )
+from pygames.cli.pig._problems import chosen_game, parsed, print_game
 from pygames.errors import BadValueError
 
 MISTAKES_SHOWN = 3
@@ -91,18 +91,16 @@ def play(
         typer.Option("--hints", help="Show your chances, and at the end what your mistakes cost."),
     ] = False,
     first: Annotated[Literal["you", "computer"], typer.Option(help="Who starts.")] = "you",
-    target: Target = 100,
+    target: Target = None,
     name: GameName = None,
     faces: Faces = None,
     frequencies: Frequencies = None,
     seed: Seed = None,
 ) -> None:
     """Play two-player Pig against the computer."""
-    game, rival, rng = (
-        parse_game(target, name, faces, frequencies),
-        pig.parse_policy(against),
-        np.random.PCG64(seed),
-    )
+    rules = parsed(against)
+    game = chosen_game(target, name, faces, frequencies, rules)
+    rival, rng = rules[against], np.random.PCG64(seed)
     with progress_bar("Scores") as on_progress:
         if rival is None:
             rival = pig.solve_duel(game, on_progress=on_progress).policy
@@ -110,6 +108,7 @@ def play(
         else:
             adviser = pig.best_response(rival, game, on_progress=on_progress) if hints else None
 
+    print_game(game, rules)
     print(f"The first to {game.target} wins. The computer plays {against}. (Seed {seed}.)")
     person, yours, theirs = _Person(adviser), 0, 0
     your_turn = first == "you"

@@ -1,6 +1,5 @@
 """`pygames pig simplify`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -9,23 +8,40 @@ import typer
 from pygames import pig
 from pygames.cli._options import Json, Threads, writable
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Target, parse_game
+from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Largest, Opponent, Target
+from pygames.cli.pig._problems import Aim, chosen_aim, chosen_game, parsed
 from pygames.cli.pig._words import in_words
 from pygames.errors import BadValueError
+
+
+def simplified(
+    policy: pig.Policy, aim: Aim, threads: int | None, largest: int = 10
+) -> pig.Perceptron:
+    with progress_bar("Units") as on_progress:
+        return pig.simplify(
+            policy,
+            aim.game,
+            objective=aim.objective,
+            opponent=aim.rival or aim.opponent,
+            largest=largest,
+            threads=threads,
+            on_progress=on_progress,
+        )
 
 
 def simplify(
     policy: Annotated[
         str, typer.Argument(metavar="POLICY", help="A saved file, weights:0,-1,19 or keep-pace.")
     ],
-    largest: Annotated[
-        int, typer.Option(metavar="N", help="The largest weight on a feature.")
-    ] = 10,
+    largest: Largest = 10,
     objective: Annotated[
         str | None,
-        typer.Option(metavar="turns|duel", help="Default: duel if it sees the opponent."),
+        typer.Option(
+            metavar="turns|duel", help="Default: a saved rule's, or duel if it sees the opponent."
+        ),
     ] = None,
-    target: Target = 100,
+    opponent: Opponent = None,
+    target: Target = None,
     name: GameName = None,
     faces: Faces = None,
     frequencies: Frequencies = None,
@@ -36,36 +52,32 @@ def simplify(
     json: Json = False,
 ) -> None:
     """Find a rule in small whole numbers that plays nearly as a given one does."""
-    game, given = parse_game(target, name, faces, frequencies), pig.parse_policy(policy)
-    if given is None:
+    rules = parsed(policy, opponent)
+    if (given := rules[policy]) is None:
         raise BadValueError("optimal play has no weights to simplify: evolve a rule, with --save")
-    with progress_bar("Units") as on_progress:
-        rule = pig.simplify(
-            given,
-            game,
-            objective=objective,
-            largest=largest,
-            threads=threads,
-            on_progress=on_progress,
-        )
+    game = chosen_game(target, name, faces, frequencies, rules)
+    sees_opponent = isinstance(given, pig.KeepPaceEndRace) or "opponent" in getattr(
+        given, "features", ()
+    )
+    aim = chosen_aim(
+        game, objective, opponent, {policy: given}, "duel" if sees_opponent else "turns"
+    )
+    rule = simplified(given, aim, threads, largest)
     if save:
         rule.save(save)
-    is_duel = objective == "duel" if objective else "opponent" in rule.features
-    grade = pig.disadvantage if is_duel else pig.expected_turns
-    before, after = grade(given, game), grade(rule, game)
+    before, after = aim.fitness(given), aim.fitness(rule)
     if json:
         print_json(
             rule=in_words(rule, game),
             weights=rule.weights.astype(int),
             features=rule.features,
-            objective="duel" if is_duel else "turns",
             fitness=after,
             given_fitness=before,
-            game=asdict(game),
+            **aim.as_json(),
         )
         return
-    print("\n".join(in_words(rule, game)), end="\n\n")
-    heading, style = ("disadvantage", ".4%") if is_duel else ("expected turns", "#.9g")
+    print(f"Problem: {aim}.\n", *in_words(rule, game), "", sep="\n")
     print_table(
-        ["policy", heading], [[policy, f"{before:{style}}"], ["the rule above", f"{after:{style}}"]]
+        ["policy", aim.heading],
+        [[policy, aim.figure(before)], ["the rule above", aim.figure(after)]],
     )

@@ -95,7 +95,7 @@ def _solve_duel(game: pig.Game, plot: Path | None, json: bool) -> None:
 
 def solve(
     players: Players = 1,
-    target: Target = 100,
+    target: Target = None,
     name: GameName = None,
     faces: Faces = None,
     frequencies: Frequencies = None,

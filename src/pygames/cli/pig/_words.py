@@ -3,21 +3,28 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from itertools import count, groupby
+from math import gcd
 
 import numpy as np
 
 from pygames import pig
 
-MOST_DECIMALS = 8
+# Of the weights on features and of the bias, in the order tried.
+DECIMALS = ((1, 0), (1, 1), (2, 1), (3, 2))
+SCALE = 10**5  # makes them whole, and so large that `describe` gives them as decimals
+DIGITS = 4  # fewer than `describe` prints, so that its words are the very rule
+SLIGHT = 1 / 50  # of the largest weight: `describe` does not solve for a lighter turn total
 MOST_STEPS = 4
 
 Judge = Callable[[pig.Perceptron], bool]
 
 
-def _subject(unit: list[float], features: tuple[str, ...]) -> int | None:
-    """The feature to solve a unit's inequality for: the turn total if it can be."""
-    used = [slot for slot in range(len(features)) if unit[slot]]
-    return min(used, key=lambda slot: features[slot] != "turn_total", default=None)
+def _solved(unit: list[float], features: tuple[str, ...]) -> list[float]:
+    """With a weight of 1 or -1 on the feature that `describe` solves for."""
+    sizes = dict(zip(features, map(abs, unit), strict=False))
+    largest, own = max(sizes.values()), sizes.get("turn_total", 0)
+    divisor = (own if own >= SLIGHT * largest else largest) or abs(unit[-1]) or 1
+    return [weight / divisor for weight in unit]
 
 
 def _pruned(policy: pig.Perceptron, good_enough: Judge) -> pig.Perceptron:
@@ -35,27 +42,25 @@ def rounded(policy: pig.Perceptron, good_enough: Judge) -> pig.Perceptron:
         constant = pig.Perceptron([0] * len(policy.features) + [verdict], policy.features)
         if good_enough(constant):
             return constant
-    units: list[list[float]] = np.atleast_2d(_pruned(policy, good_enough).weights).tolist()
-    for unit in units:
-        if (slot := _subject(unit, policy.features)) is not None:
-            unit[:] = [weight / abs(unit[slot]) for weight in unit]
+    kept = np.atleast_2d(_pruned(policy, good_enough).weights).tolist()
+    solved = [_solved(unit, policy.features) for unit in kept]
+    solved.sort(key=lambda unit: -unit[-1])  # the rule for an ordinary turn comes first
+    units = list(solved)
+    for index, (*slopes, bias) in enumerate(solved):
+        for on_slopes, on_bias in DECIMALS:
+            short = [*(round(slope, on_slopes) for slope in slopes), round(bias, on_bias)]
+            # Whole weights add exactly, so it breaks ties as a reader of the decimals would.
+            units[index] = [round(float(f"{weight:.{DIGITS}g}") * SCALE, 0) for weight in short]
+            if good_enough(pig.Perceptron(units, policy.features)):
+                break
+    return _pruned(pig.Perceptron(units, policy.features), good_enough)
 
-    units.sort(key=lambda unit: -unit[-1])  # the rule for an ordinary turn comes first
 
-    def in_whole_numbers() -> pig.Perceptron:
-        # Whole weights add exactly, so it breaks ties as a reader of the decimals would.
-        return pig.Perceptron(np.round(np.multiply(units, 10**MOST_DECIMALS)), policy.features)
-
-    for unit in units:
-        subject = _subject(unit, policy.features)
-        for slot, weight in enumerate(unit):
-            if slot == subject:
-                continue
-            for decimals in range(-len(f"{abs(weight):.0f}"), MOST_DECIMALS + 1):
-                unit[slot] = round(weight, decimals)
-                if good_enough(in_whole_numbers()):
-                    break
-    return _pruned(in_whole_numbers(), good_enough)
+def in_lowest_terms(policy: pig.Perceptron) -> list[object]:
+    """Its whole weights, each unit's without their common factor."""
+    units = [[int(weight) for weight in unit] for unit in np.atleast_2d(policy.weights)]
+    units = [[weight // (gcd(*unit) or 1) for weight in unit] for unit in units]
+    return list(units if len(units) > 1 else units[0])
 
 
 def _least_hold(policy: pig.Policy, rolls: int, target: int) -> int:

@@ -1,0 +1,73 @@
+"""`pygames pig frontier`."""
+
+from typing import Annotated
+
+import typer
+
+from pygames import pig
+from pygames.cli._options import Json, Plot, Seed, Threads
+from pygames.cli._terminal import counted, print_json, progress_bar
+from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Largest, Opponent, Target
+from pygames.cli.pig._problems import chosen_aim, chosen_game, parsed
+
+
+def frontier(
+    objective: Annotated[
+        str | None,
+        typer.Option(
+            metavar="turns|duel", help="Fewest turns alone, or best for two (the default)."
+        ),
+    ] = None,
+    opponent: Opponent = None,
+    units: Annotated[int, typer.Option(metavar="N", help="The most lines, up to 8.")] = 4,
+    largest: Largest = 10,
+    target: Target = None,
+    name: GameName = None,
+    faces: Faces = None,
+    frequencies: Frequencies = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    plot: Plot = None,
+    json: Json = False,
+) -> None:
+    """Show what each further line of a rule in whole numbers buys."""
+    game = chosen_game(target, name, faces, frequencies, parsed(opponent))
+    aim = chosen_aim(game, objective, opponent, {}, "duel")
+    with progress_bar("Lines") as on_progress:
+        entries = pig.frontier(
+            game,
+            objective=aim.objective,
+            opponent=aim.rival,
+            units=units,
+            largest=largest,
+            rng=seed,
+            threads=threads,
+            on_progress=on_progress,
+        )
+    if plot:
+        from pygames import plots
+        from pygames.cli._figures import drawing
+
+        with drawing(plot):
+            axes = plots.frontier(entries)
+            axes.set_title(str(aim), parse_math=False, wrap=True)
+    if json:
+        rows = [
+            {
+                "lines": lines,
+                "rule": entry.rule.describe().splitlines(),
+                "weights": entry.rule.weights.astype(int),
+                "features": entry.rule.features,
+                "fitness": entry.fitness,
+            }
+            for lines, entry in enumerate(entries, 1)
+        ]
+        print_json(**aim.as_json(), seed=seed, entries=rows)
+        return
+    print(f"Problem: {aim}. (Seed {seed}.)")
+    for lines, entry in enumerate(entries, 1):
+        if lines > 1 and entry.fitness == entries[lines - 2].fitness:
+            print(f"\n{lines} lines: no better rule was found.")
+            continue
+        print(f"\n{counted(lines, 'line')}, {aim.heading}: {aim.figure(entry.fitness)}")
+        print(entry.rule.describe())
