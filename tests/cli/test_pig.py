@@ -81,12 +81,11 @@ def as_read(lines):
 
 
 @pytest.mark.parametrize("on_total", [-1, 0.3, -0.0201, 0.01999, -1e-5, 0])
-@pytest.mark.parametrize("tries", [1, 3, 9])
+@pytest.mark.parametrize("tries", [2, 3, 9])
 def test_a_rounded_rule_is_the_one_in_its_words(on_total, tries):
     slope, offset = np.random.default_rng(tries).uniform(0.1, 0.9, 2)
     policy = pig.Perceptron([on_total, -1, slope, 9 + offset], ["turn_total", "score", "opponent"])
-    verdicts = iter([False] * (1 + tries) + [True])
-    rule = rounded(policy, lambda _: next(verdicts))
+    rule = rounded(policy, lambda rules: [place >= tries for place in range(len(rules))])
     reader, listed = as_read(in_words(rule, pig.Game())), in_lowest_terms(rule)
     assert np.allclose(np.divide(listed, listed[1]), rule.weights / rule.weights[1])
     for state in product(range(0, 30, 5), range(20), range(0, 20, 5)):

@@ -16,7 +16,7 @@ from pygames.cli._terminal import print_json, print_table, progress_bar
 from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Opponent, Target
 from pygames.cli.pig._problems import Aim, chosen_aim, chosen_game, parsed
 from pygames.cli.pig._simplify import simplified
-from pygames.cli.pig._words import in_lowest_terms, in_words, rounded
+from pygames.cli.pig._words import Units, in_lowest_terms, in_words, rounded
 from pygames.errors import BadValueError
 
 ROUNDING_ALLOWANCE = 0.02  # the share by which rounding may raise the loss in a duel
@@ -58,16 +58,15 @@ def _references(aim: Aim) -> dict[str, float]:
 def _rounded(run: pig.Evolution, best_possible: float) -> pig.Perceptron:
     """The best policy in short numbers."""
     objective, opponent = str(run.settings.objective), run.settings.opponent
-
-    def fitness(rule: pig.Perceptron) -> float:
-        (found,) = pig.fitness(
-            [rule.weights], run.game, features=rule.features, objective=objective, opponent=opponent
-        )
-        return float(found)
-
     allowance = (run.fitness - best_possible) * ROUNDING_ALLOWANCE * (objective == "duel")
-    worst = run.fitness + allowance + 1e-12
-    return rounded(run.best, lambda rule: fitness(rule) <= worst)
+
+    def good_enough(rules: list[Units]) -> list[bool]:
+        found = pig.fitness(
+            rules, run.game, features=run.best.features, objective=objective, opponent=opponent
+        )
+        return list(found <= run.fitness + allowance + 1e-12)
+
+    return rounded(run.best, good_enough)
 
 
 def _draw(run: pig.Evolution, aim: Aim, references: dict[str, float], path: Path) -> None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from itertools import count, groupby
+from itertools import compress, count, groupby
 from math import gcd
 
 import numpy as np
@@ -10,13 +10,14 @@ import numpy as np
 from pygames import pig
 
 # Of the weights on features and of the bias, in the order tried.
-DECIMALS = ((1, 0), (1, 1), (2, 1), (3, 2))
+DECIMALS = ((0, 0), (1, 0), (1, 1), (2, 1), (3, 2))
 SCALE = 10**5  # makes them whole, and so large that `describe` gives them as decimals
 DIGITS = 4  # fewer than `describe` prints, so that its words are the very rule
 SLIGHT = 1 / 50  # of the largest weight: `describe` does not solve for a lighter turn total
 MOST_STEPS = 4
 
-Judge = Callable[[pig.Perceptron], bool]
+Units = list[list[float]]
+Judge = Callable[[list[Units]], list[bool]]  # several rules cost little more than one
 
 
 def _solved(unit: list[float], features: tuple[str, ...]) -> list[float]:
@@ -27,33 +28,36 @@ def _solved(unit: list[float], features: tuple[str, ...]) -> list[float]:
     return [weight / divisor for weight in unit]
 
 
-def _pruned(policy: pig.Perceptron, good_enough: Judge) -> pig.Perceptron:
-    units = np.atleast_2d(policy.weights).tolist()
-    for unit in list(units):
-        others = [other for other in units if other is not unit]
-        if others and good_enough(pig.Perceptron(others, policy.features)):
-            units = others
-    return pig.Perceptron(units, policy.features)
+def _pruned(units: Units, good_enough: Judge) -> Units:
+    while len(units) > 1:
+        fewer = [units[:index] + units[index + 1 :] for index in range(len(units))]
+        if not (spared := list(compress(fewer, good_enough(fewer)))):
+            break
+        units = spared[0]
+    return units
+
+
+def _shortened(unit: list[float], on_slopes: int, on_bias: int) -> list[float]:
+    short = [*(round(slope, on_slopes) for slope in unit[:-1]), round(unit[-1], on_bias)]
+    # Whole weights add exactly, so it breaks ties as a reader of the decimals would.
+    return [round(float(f"{weight:.{DIGITS}g}") * SCALE, 0) for weight in short]
 
 
 def rounded(policy: pig.Perceptron, good_enough: Judge) -> pig.Perceptron:
     """The policy in few units, and each number in few digits, while that is good enough."""
-    for verdict in (-1, 1):
-        constant = pig.Perceptron([0] * len(policy.features) + [verdict], policy.features)
-        if good_enough(constant):
-            return constant
-    kept = np.atleast_2d(_pruned(policy, good_enough).weights).tolist()
-    solved = [_solved(unit, policy.features) for unit in kept]
-    solved.sort(key=lambda unit: -unit[-1])  # the rule for an ordinary turn comes first
-    units = list(solved)
-    for index, (*slopes, bias) in enumerate(solved):
-        for on_slopes, on_bias in DECIMALS:
-            short = [*(round(slope, on_slopes) for slope in slopes), round(bias, on_bias)]
-            # Whole weights add exactly, so it breaks ties as a reader of the decimals would.
-            units[index] = [round(float(f"{weight:.{DIGITS}g}") * SCALE, 0) for weight in short]
-            if good_enough(pig.Perceptron(units, policy.features)):
-                break
-    return _pruned(pig.Perceptron(units, policy.features), good_enough)
+    constants = [[[0.0] * len(policy.features) + [verdict]] for verdict in (-1.0, 1.0)]
+    for constant in compress(constants, good_enough(constants)):
+        return pig.Perceptron(constant, policy.features)
+    kept = _pruned(np.atleast_2d(policy.weights).tolist(), good_enough)
+    # The rule for an ordinary turn comes first.
+    units = sorted((_solved(unit, policy.features) for unit in kept), key=lambda unit: -unit[-1])
+    for index in range(len(units)):
+        tried = [
+            [*units[:index], _shortened(units[index], *decimals), *units[index + 1 :]]
+            for decimals in DECIMALS
+        ]
+        units = next(compress(tried, good_enough(tried[:-1])), tried[-1])
+    return pig.Perceptron(units, policy.features)
 
 
 def in_lowest_terms(policy: pig.Perceptron) -> list[object]:
