@@ -7,10 +7,11 @@ from statistics import median
 import pytest
 
 from pygames import pig
+from pygames._breeding.search import OPERATORS
 from pygames._checks import progress
 from pygames._random import stream_seed
 from pygames.pig._evolution import breed
-from pygames.pig._settings import OPERATORS, settled
+from pygames.pig._settings import settled
 
 SEEDS = range(5)
 OTHER_OPERATORS = [(kind, name) for kind, names in OPERATORS.items() for name in names[1:]]

@@ -2,7 +2,7 @@
 
 Throw six dice, and set aside some that score: a 1 is 100, a 5 is 50, and three of a kind are 100
 times the face, or 1,000 for 1s. Then bank the turn's total, or throw the rest; once all six have
-scored, throw them all. A throw in which nothing scores loses the total. The first to the target wins.
+scored, throw them all. A throw that scores nothing loses the total. The first to the target wins.
 """
 
 import sys
@@ -80,6 +80,18 @@ def bank_at(least):
     return policy
 
 
+def features(at, throw):
+    """What a player sees once he has set aside all that scores."""
+    used, points = throw[-1]
+    return {"total": at.total + points, "dice left": at.dice - used or 6, "score": at.scores[0]}
+
+
+def breed(target):
+    alone = graph.solve_chance(At((0,)), rolls, *farkle(target))
+    print(f"\nAlone, best play takes {-alone.value(At((0,))):.3f} turns to {target:,}. Rules lose:")
+    print(graph.RuleTask(alone, features, go="throw", stop="bank").frontier(units=3, rng=1))
+
+
 def ask(target):
     start, handicaps = At((0, 0)), [At((0, lead)) for lead in range(50, target, 50)]
     solution = graph.solve_chance(start, rolls, *farkle(target), starts=handicaps)
@@ -117,3 +129,4 @@ def ask(target):
 
 if __name__ == "__main__":
     ask(int(sys.argv[1]) if sys.argv[1:] else 1500)
+    breed(int(sys.argv[1]) if sys.argv[1:] else 4000)

@@ -46,7 +46,11 @@ EXAMPLES = {name: value.__doc__ for name, value in public.names() if ">>>" in (v
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_docstring_examples(name):
     home = import_module(f"pygames.{name.split('.')[0]}") if "." in name else pygames
-    examples = doctest.DocTestParser().get_doctest(EXAMPLES[name], vars(home), name, None, None)
+    names, (owner, _, _) = dict(vars(home)), name.rpartition(".")
+    if "examples of its methods" in EXAMPLES.get(owner, ""):
+        for example in doctest.DocTestParser().get_examples(EXAMPLES[owner]):
+            exec(example.source, names)
+    examples = doctest.DocTestParser().get_doctest(EXAMPLES[name], names, name, None, None)
     outcome = doctest.DocTestRunner().run(examples)
     assert outcome.attempted > outcome.failed == 0
 

@@ -12,6 +12,8 @@ from tests import public
 # Users are handed these, and never construct them.
 HANDED_OUT = {
     *("chopsticks.Move", "chopsticks.Solution", "graph.Solution", "graph.ChanceSolution"),
+    *("graph.Breeding", "graph.Evaluation", "graph.Mistake", "graph.Option", "graph.Step"),
+    "pig.Problem",
     *("dice.Analysis", "dice.Cycle", "dice.Odds", "dice.Simulation"),
     *("pig.DuelSolution", "pig.Evolution", "pig.History", "pig.Policy", "pig.Simulation"),
     *(

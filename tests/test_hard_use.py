@@ -43,6 +43,11 @@ def good_calls():
     duel, results = pig.solve_duel(GAME), pig.load_sweep(DATA / "sweep-v1.db")
     small, coin = pig.Settings(population=4, generations=2), graph.solve_chance("start", *COIN)
     search = AlwaysAsked(pig.Settings(population=4, generations=10**6), GAME)
+    forks = graph.solve_chance(
+        0, COIN[0], lambda at, roll: [(1, True, n, n) for n in (0, 1)], COIN[2]
+    )
+    task_arguments = forks, lambda at, roll: {"roll": roll}, 1, 0
+    task, rule = graph.RuleTask(*task_arguments), graph.Rule([1, 0], ["roll"])
     calls = [
         *((kind,) for kind in (pig.Game, pig.Settings, pig.FitnessCache, pig.KeepPaceEndRace)),
         (pig.HoldAt, 5),
@@ -63,6 +68,7 @@ def good_calls():
         (pig.parse_policy, "hold:20"),
         (pig.Settings.named, "duel"),
         (pig.simplify, HOLD, GAME),
+        (pig.frontier, pig.Game(3)),
         (HOLD.describe,),
         (pig.Search, small, GAME),
         *((search.ask,), (search.tell, [1, 2, 3, 4]), (search.result,)),
@@ -112,7 +118,16 @@ def good_calls():
         (tree.counts,),
         (graph.solve_chance, "start", *COIN),
         (coin.value, "start"),
-        (coin.best_move, "start", 0),
+        *((call, "start", 0) for call in (coin.best_move, coin.options)),
+        (coin.rolls, "start"),
+        *((call,) for call in (coin.evaluate, coin.sample, coin.evaluate().worst, graph.Rerolls)),
+        (graph.solve_chance(0, graph.Rerolls(1), *COIN[1:]).keeps, 0, [1], 1),
+        (graph.match, 0, *COIN[:2], {1: (1, 0)}.get, [lambda at, roll, moves: 0] * 2),
+        (graph.Rule, [1, 0], ["roll"]),
+        (graph.RuleTask, *task_arguments),
+        *((call, rule) for call in (task.loss, task.policy, task.simplify)),
+        (task.fitness, [[1, 0]]),
+        *((call,) for call in (task.evolve, task.frontier, rule.describe)),
         (chopsticks.Rules,),
         (chopsticks.Rules.named, "cutoff"),
         (chopsticks.solve,),

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from pygames import pig
+from pygames._breeding.search import OPERATORS
 from pygames._core.ga.population import Population
 from pygames._core.ga.scorer import Scorer
-from pygames.pig._settings import OPERATORS, settled
+from pygames.pig._settings import settled
 from tests.common.twins import stream
 from tests.ga import twins
 

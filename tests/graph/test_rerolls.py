@@ -12,7 +12,6 @@ from pygames import graph
 from pygames.errors import InputError
 from tests.support import ROOT
 
-
 VALUE = 67.15811761979413  # by a program written for Yahtzee alone
 
 

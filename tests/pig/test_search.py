@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pygames import pig
-from pygames.pig._settings import OPERATORS
+from pygames._breeding.search import OPERATORS
 
 
 @pytest.mark.vector

@@ -33,7 +33,8 @@ cdef class DecisionScorer(Scorer):
 
     def __init__(self, features, costs, int units):
         """`features` is (decisions, features). A rule that is right everywhere scores 0."""
-        block, padding = VECTORS * LANES, -len(costs) % (VECTORS * LANES)
+        block = VECTORS * LANES
+        padding = block - len(costs) % block
         self.unit, self.units = np.abs(costs).sum() / 2.0**52 + 1e-300, units
         whole = np.pad(np.rint(costs / self.unit).astype(np.int64), (0, padding))
         self.costs, self.least = whole.reshape(-1, block), whole[whole < 0].sum()

@@ -71,7 +71,8 @@ cdef int pour(
 
 @cython.final
 cdef class Chain:
-    cdef const int64_t[::1] bounds, starts, chance_starts   # of each component; state; its chances
+    cdef const int64_t[::1] bounds                           # of each component
+    cdef readonly const int64_t[::1] starts, chance_starts   # of each state's moves, and chances
     cdef uint32_t[::1] moves
     cdef const double[::1] chances
     cdef const double[::1] points
@@ -124,15 +125,16 @@ cdef class Chain:
             into[self.moves[move]] += chance * chances[move]
         return count_work(&self.unchecked, 2 * (end - first))
 
-    def visits(self, double discount, solve):
-        """How often play comes to each state, discounted; or else until it is stuck.
+    def visits(self, starts, double discount, solve):
+        """How often games from these states come to each, discounted; or else until it is stuck.
 
         `solve(rows, columns, chances, waiting)` gives them for a component that drains slowly.
         """
         cdef double[::1] waiting = np.zeros(self.size), visits = np.zeros(self.size)
         cdef Py_ssize_t component, state, first, end, sweeps
         cdef double chance, left, entered, before
-        waiting[self.start] = 1
+        for state in starts:
+            waiting[state] = 1
         with nogil:
             for component in range(self.bounds.shape[0] - 2, -1, -1):
                 first, end, sweeps = self.bounds[component], self.bounds[component + 1], 0
@@ -153,8 +155,9 @@ cdef class Chain:
                         before = left
                     for state in range(first, end):
                         chance, waiting[state] = waiting[state], 0
-                        visits[state] += chance
-                        self.push(state, chance * discount, &waiting[0])
+                        if chance:
+                            visits[state] += chance
+                            self.push(state, chance * discount, &waiting[0])
         return np.asarray(visits)
 
     cdef drain(
@@ -172,6 +175,28 @@ cdef class Chain:
         for state, count in enumerate(counts, first):
             visits[state] += count
             self.push(state, count * discount, &waiting[0])
+
+    def outlooks(self, const double[::1] costs, double discount):
+        """Roughly, the sum of the costs of the states that play comes to from each."""
+        cdef double[::1] sums = np.zeros(self.size)
+        cdef Py_ssize_t component, state, move
+        cdef const double* chances
+        cdef double total, change, largest
+        with nogil:
+            for component in range(self.bounds.shape[0] - 1):
+                for _ in range(SWEEPS):
+                    change = largest = 0
+                    for state in reversed(range(self.bounds[component], self.bounds[component + 1])):
+                        total, chances = 0, self.chances_of(state)
+                        for move in range(self.starts[state], self.starts[state + 1]):
+                            total += chances[move] * sums[self.moves[move]]
+                        total = costs[state] + discount * total
+                        change, largest = max(fabs(total - sums[state]), change), max(total, largest)
+                        sums[state] = total
+                        count_work(&self.unchecked, 20)
+                    if change <= 1e-4 * largest:
+                        break
+        return np.asarray(sums)
 
     def steps(self, double left_over, Py_ssize_t most):
         """[n]: the chance to end after n moves, until under `left_over` is still in play.

@@ -34,6 +34,13 @@ cdef enum:
     RECENT = 1024   # slots by which a turn's equal moves are merged
 
 SLIP = np.dtype({"names": "state roll chosen best gap chance".split(), "formats": [*"IIIIdd"]})
+FORK = np.dtype({"names": "state move row gap chance".split(), "formats": [*"IIqdd"]})
+
+
+cdef struct Fork:   # a move that a rule may pick. They come in pairs: go, then stop.
+    uint32_t state, move   # among the state's
+    int64_t row            # of the features
+    double gap, chance     # of the roll
 
 
 cdef struct Slip:   # a choice other than the best move
@@ -129,6 +136,19 @@ cpdef list as_moves(list given, type kind):
     ]
 
 
+cpdef tuple best_labelled(list moves, list worths, Py_ssize_t best, go, stop):
+    """The index of the best move with each of two labels; None unless both are on offer."""
+    cdef Py_ssize_t index, side
+    cdef Py_ssize_t[2] picks = [-1, -1]
+    for index, move in enumerate(moves):
+        label = move[3] if len(move) > 3 else None
+        side = 0 if label == go else 1 if label == stop else -1
+        if side >= 0 and picks[side] != best:
+            if picks[side] < 0 or index == best or worths[index] > worths[picks[side]]:
+                picks[side] = index
+    return None if min(picks[0], picks[1]) < 0 else (picks[0], picks[1])
+
+
 cpdef object choice_of(policy, position, roll, list moves):
     """An index into `moves`, or a list of their chances."""
     cdef Py_ssize_t count = len(moves)
@@ -157,7 +177,11 @@ cpdef object choice_of(policy, position, roll, list moves):
 
 @cython.final
 cdef class Played(Rules):
-    """A policy of None is best play, which needs a `judge`. Python policies see `kind` of moves."""
+    """A policy of None is best play, which needs a `judge`. Python policies see `kind` of moves.
+
+    A policy may also be (row_of, go, stop), for any rule: where moves with those two labels are on
+    offer, both are listed, and `row_of(position, roll)` numbers the decision. `starts` are states.
+    """
 
     cdef Rules quick
     cdef PlainRules plain
@@ -169,31 +193,36 @@ cdef class Played(Rules):
     cdef uint8_t[::1] is_best
     cdef int64_t* keys
     cdef uint32_t[RECENT] recent
-    cdef Column slipped
+    cdef Column slipped, forked
+    cdef readonly bint has_passed
 
-    def __init__(self, Rules quick, PlainRules plain, Judge judge, list policies, kind, start):
-        self.seats, self.states = len(policies), Packed(0, [start * len(policies)])
+    def __init__(self, Rules quick, PlainRules plain, Judge judge, list policies, kind, starts):
+        self.seats, self.states = len(policies), Packed(0, starts)
         super().__init__(self.states)
         self.quick, self.plain, self.judge = quick, plain, judge
         self.policies, self.kind = policies, kind
         self.is_best = np.array([policy is None for policy in policies], np.uint8)
         self.keys = <int64_t*>allocate(self.memory, MOST_MOVES * sizeof(int64_t))
-        self.slipped = Column(SLIP)
+        self.slipped, self.forked = Column(SLIP), Column(FORK)
 
     def slips(self):
         return self.slipped.used().copy()
 
+    def forks(self):
+        return self.forked.used().copy()
+
     cdef int list_turn(self, uint32_t state) except -1 nogil:
         cdef int64_t key = (<int64_t*>self.states.rows.data)[state], seat = key % self.seats
         cdef size_t roll, move
-        cdef double total
+        cdef double total, chance
         self.listed.moves = 0
         if self.is_best[seat]:
             expand(self.quick, key // self.seats)
             self.judge.weigh(self.quick)
             total = self.total_of(self.quick)
             for roll in range(self.quick.listed.weights * <size_t>(self.quick.listed.moves > 0)):
-                self.add(self.quick, self.judge.best[roll], self.quick.weights[roll] / total, seat)
+                chance = self.quick.weights[roll] / total
+                self.add(self.quick, self.judge.best[roll], chance, seat, True)
         else:
             with gil:
                 self.ask(state, key // self.seats, seat)
@@ -220,10 +249,13 @@ cdef class Played(Rules):
         if self.judge is not None:
             self.judge.weigh(self.plain)
         cdef double total = self.total_of(self.plain)
+        policy = self.policies[seat]
         for place, (roll, _, moves) in enumerate(record if self.plain.listed.moves else ()):
             chance, choice = self.plain.weights[place] / total, 0
-            if chance and len(moves) > 1:
-                choice = choice_of(self.policies[seat], position, roll, as_moves(moves, self.kind))
+            if chance and len(moves) > 1 and type(policy) is tuple:
+                choice = self.fork(state, policy, position, roll, moves, place, first, chance, seat)
+            elif chance and len(moves) > 1:
+                choice = choice_of(policy, position, roll, as_moves(moves, self.kind))
             if type(choice) is int:
                 self.choose(state, place, first, choice, chance, seat)
             else:
@@ -232,10 +264,28 @@ cdef class Played(Rules):
             first += len(moves)
         return 0
 
+    cdef object fork(
+        self, uint32_t state, tuple rule, position, roll, list moves, size_t place, size_t first,
+        double chance, int64_t seat,
+    ):
+        """Returns what is left to choose."""
+        cdef size_t move, best = self.judge.best[place] - first
+        worths = [self.judge.worths[move] for move in range(first, first + len(moves))]
+        picks = best_labelled(moves, worths, best, rule[1], rule[2])
+        if picks is None:
+            return best
+        cdef int64_t row = rule[0](position, roll)
+        for move in picks:
+            (<Fork*>extend(self.forked, 1))[0] = Fork(
+                state, self.listed.moves, row, worths[best] - worths[move], chance
+            )
+            self.add(self.plain, first + move, chance, seat, False)
+        return ()
+
     cdef int choose(
         self, uint32_t state, size_t roll, size_t first, size_t index, double chance, int64_t seat
     ) except -1:
-        self.add(self.plain, first + index, chance, seat)
+        self.add(self.plain, first + index, chance, seat, True)
         if self.judge is not None and chance and first + index != self.judge.best[roll]:
             (<Slip*>extend(self.slipped, 1))[0] = Slip(
                 state, roll, index, self.judge.best[roll] - first,
@@ -244,17 +294,18 @@ cdef class Played(Rules):
         return 0
 
     cdef inline void add(
-        self, Rules rules, size_t move, double chance, int64_t seat
+        self, Rules rules, size_t move, double chance, int64_t seat, bint may_merge
     ) noexcept nogil:
         cdef uint32_t code = rules.moves[move]
         cdef double points = rules.points[move]
         cdef int64_t next_seat = (seat + (code & PASSES_TURN)) % self.seats
         cdef int64_t key = (code >> FLAG_BITS) * self.seats + next_seat
         cdef uint32_t* slot = self.recent + (mixed(key, points) >> 32) % RECENT
-        cdef uint32_t place = slot[0]
+        cdef uint32_t place = slot[0] if may_merge else MOST_MOVES
+        self.has_passed |= code & PASSES_TURN
         if place < self.listed.moves and self.keys[place] == key and self.points[place] == points:
             self.weights[place] += chance
         elif chance:
-            place = slot[0] = self.listed.moves
+            place = self.listed.moves
             self.keys[place], self.points[place], self.weights[place] = key, points, chance
-            self.listed.moves += 1
+            slot[0], self.listed.moves = place if may_merge else MOST_MOVES, place + 1

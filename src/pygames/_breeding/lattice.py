@@ -1,5 +1,7 @@
 """Units with whole weights that decide nearly as a given unit does."""
 
+import math
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -8,6 +10,7 @@ from pygames._arrays import Floats
 from pygames._breeding.units import dots
 
 EDGE_STATES = 300
+MOST_COUNT = 500
 MOST_SCALES, MOST_NUDGED_AT_ONCE = 24, 6
 
 
@@ -51,3 +54,16 @@ def whole_units(unit: Floats, edge: Floats, largest: int, count: int) -> Floats:
     candidates[:, -1] = np.floor(-sums.mean(axis=1))
     misfit = sums.std(axis=1) / (near * direction).sum(axis=1)
     return candidates[np.lexsort((np.abs(near).sum(axis=1), misfit.round(9)))[:count]]
+
+
+def grains_of(states: Floats) -> list[Fraction]:
+    """The unit to count each feature in: its own step, unless that makes too many."""
+    grains = []
+    for values in states.T:
+        is_whole, spread = not (values % 1).any(), float(np.ptp(values))
+        step = math.gcd(*np.unique(values - values[0]).astype(int).tolist()) if is_whole else 0
+        if step and spread / step < MOST_COUNT:
+            grains.append(Fraction(step))
+        else:
+            grains.append(Fraction(10) ** math.floor(math.log10((spread or 20) / 20)))
+    return grains

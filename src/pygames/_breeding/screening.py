@@ -11,13 +11,13 @@ from typing import Protocol
 
 import numpy as np
 
-from pygames._arrays import Floats, frozen
+from pygames._arrays import Floats, Ints, frozen
 from pygames._breeding.search import Bred, Interrupted, Plan, Run, Scaling
 from pygames._checks import Progress
 from pygames._core.ga.scorer import Scorer
 
 Grade = Callable[[Floats], Floats]  # from rules (n, units, weights) to their fitness
-GENERATIONS_A_REPORT = 40
+GENERATIONS_A_REPORT, LEAST_GENERATIONS = 40, 80  # the second, of a round
 
 
 class StandIn(Protocol):
@@ -29,6 +29,18 @@ class StandIn(Protocol):
         """Mix in this genome's frequencies. Returns its exact fitness."""
 
     def scorer(self, units: int) -> Scorer: ...
+
+
+def sampled(weights: Floats, count: int, draw: int) -> tuple[Ints, Floats]:
+    """About `count` indices: the heaviest, and some others, whose weights stand for the rest."""
+    least = weights.sum() / count
+    if np.count_nonzero(weights) <= count:
+        return np.flatnonzero(weights), weights[weights > 0]
+    for _ in range(10):
+        least *= np.minimum(weights / least, 1).sum() / count
+    evenly = (np.arange(len(weights)) * (5**0.5 - 1) / 2 + draw * 2**0.5) % 1
+    chosen = np.flatnonzero(evenly * least < weights)
+    return chosen, np.maximum(weights[chosen], least)
 
 
 def roughly(stand_in: StandIn) -> Grade:
@@ -56,7 +68,8 @@ def screened(
 ) -> Bred:
     """Each round is a run of its own, from the champion. There is no exact mean to give."""
     length = min(
-        max(-(-plan.generations // stand_in.rounds), 40), plan.patience or plan.generations
+        max(-(-plan.generations // stand_in.rounds), LEAST_GENERATIONS),
+        plan.patience or plan.generations,
     )
     history: list[float] = []
     champion = population = np.empty(0)

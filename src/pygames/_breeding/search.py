@@ -1,6 +1,7 @@
 """Drives the genetic algorithm of src/core/ga/, for fitness that is fixed or changing."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from pygames._arrays import Floats, frozen
 from pygames._checks import Progress
 from pygames._core.ga.population import Population
+from pygames._tables import ShownAsTable
 
 # In the order of src/core/ga/pool.pxd.
 OPERATORS = {
@@ -53,6 +55,22 @@ class Bred(NamedTuple):
     best: Floats  # by generation
     mean: Floats
     population: Floats  # the last, fittest first
+
+
+@dataclass(frozen=True, eq=False)
+class History(ShownAsTable):
+    """The course of a run, with an entry for each generation that ran.
+
+    Attributes
+    ----------
+    best : ndarray
+        The best fitness so far. If fitness is changing, the same as `mean`.
+    mean : ndarray
+        The generation's mean fitness; NaN in a screened run, which has no exact one.
+    """
+
+    best: Floats
+    mean: Floats
 
 
 class Interrupted(KeyboardInterrupt):

@@ -1,6 +1,9 @@
 """From an evolved rule to one that a person can play."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
 from itertools import combinations, product
 
 import numpy as np
@@ -98,11 +101,33 @@ def _nearest_whole(
     return units
 
 
+def _in_raw_units(rules: Floats, grains: Sequence[Fraction]) -> Floats:
+    """From weights on counts of grains to weights on the features. Whole ones stay whole."""
+    common = math.lcm(*(grain.numerator for grain in grains))
+    return np.asarray(rules * [*(float(common / grain) for grain in grains), common])
+
+
+def _in_lowest_terms(units: Floats) -> Floats:
+    divisors = [math.gcd(*map(int, unit)) or 1 for unit in units.tolist()]
+    return np.asarray(units / np.array(divisors, float)[:, None] + 0.0)
+
+
 def simplified(
-    units: Floats, states: Floats, largest: int, grade: Grade | StandIn, on_progress: Progress
+    units: Floats,
+    states: Floats,
+    largest: int,
+    grade: Grade | StandIn,
+    on_progress: Progress,
+    grains: Sequence[Fraction] = (),
 ) -> Floats:
-    """The best whole units near these. `states` (n, features) are a sample of the decisions."""
-    units = levelled(units, 10_000 * (np.abs(states).max() + 1))
+    """The best whole units near these. `states` (n, features) are a sample of the decisions.
+
+    `largest` bounds the weight on a count of a feature's grain, which by default is 1.
+    """
+    grains = grains or [Fraction(1)] * states.shape[1]
+    sizes, raw = np.array([*grains, 1], float), partial(_in_raw_units, grains=grains)
+    states = states / sizes[:-1]
+    units = levelled(units * sizes, 10_000 * (np.abs(states).max() + 1))
     searches = 1 if callable(grade) else MOST_RENEWALS
     done, total = 0, searches * MOST_ROUNDS * len(units) * (len(units) + 1) // 2
 
@@ -110,19 +135,23 @@ def simplified(
         nonlocal done
         on_progress(done := done + 1, total)
 
+    def counting(grade: Grade) -> Grade:
+        return lambda rules: grade(raw(rules))
+
+    exact = counting(grade if callable(grade) else grade.exact)
     if callable(grade):
-        exact, units = grade, _nearest_whole(units, states, largest, grade, step)
+        units = _nearest_whole(units, states, largest, exact, step)
     else:
-        exact, found = grade.exact, []
-        grade.renew(units)
+        found: list[tuple[float, Floats]] = []
+        grade.renew(raw(units))
         for _ in range(searches):
-            rule = _nearest_whole(units, states, largest, roughly(grade), step)
+            rule = _nearest_whole(units, states, largest, counting(roughly(grade)), step)
             if not any(np.array_equal(rule, earlier) for _, earlier in found):
-                found.append((grade.renew(rule), rule))
+                found.append((grade.renew(raw(rule)), rule))
         rules = min(found, key=lambda entry: entry[0])[1][None].copy()
         for index in range(rules.shape[1]):
             _tune_biases(rules, index, exact)
         units = rules[0]
-    units = _without_idle_units(units, exact) + 0.0
+    units = _in_lowest_terms(raw(_without_idle_units(units, exact)))
     on_progress(total, total)
     return units[np.argsort(-units[:, -1], kind="stable")]

@@ -7,17 +7,22 @@ from pygames.graph._match import match
 from pygames.graph._move import Move, Option
 from pygames.graph._record import Step
 from pygames.graph._rerolls import Rerolls
+from pygames.graph._rule import Rule
+from pygames.graph._rule_task import Breeding, RuleTask
 from pygames.graph._search import solve
 from pygames.graph._solution import Solution, solve_arrays
 from pygames.graph._value import Value
 
 __all__ = [
+    "Breeding",
     "ChanceSolution",
     "Evaluation",
     "Mistake",
     "Move",
     "Option",
     "Rerolls",
+    "Rule",
+    "RuleTask",
     "Solution",
     "Step",
     "Value",

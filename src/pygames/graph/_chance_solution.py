@@ -67,7 +67,7 @@ class ChanceSolution(SolvedPositions, ShownAsTable):
 
     @property
     def columns(self) -> dict[str, NDArray[Any]]:
-        """Every position and its value, for `pandas.DataFrame`; a NamedTuple's fields stand apart."""
+        """Every position and its value, for pandas. A NamedTuple has a column a field."""
         names = getattr(self._numbering[0], "_fields", None)
         values = {"value": self._cells["value"] + 0.0}
         if names and "value" not in names:
@@ -282,15 +282,8 @@ class ChanceSolution(SolvedPositions, ShownAsTable):
         (3.5, 0.75)
         """
         policies, first = self._seated(policy, opponent, start)
-        report, terms, values = progress(on_progress), self._terms, self._cells["value"]
-        play = Play(
-            self._game, self._numbering, self._judge(), policies, first, MAX_POSITIONS, report
-        )
-        if terms.discount == 1:
-            endless = np.nan if terms.endless is None else terms.endless
-            slack = 2 * terms.tolerance * max(1, abs(endless))
-            play.check_ends(lambda numbers: np.abs(values[numbers] - endless) <= slack)
-        return evaluated(play, float(values[first]) + 0.0, terms, self._turn)
+        play = self._play(policies, [(first, 0)], progress(on_progress))
+        return evaluated(play, float(self._cells["value"][first]) + 0.0, self._terms, self._turn)
 
     def sample(
         self,
@@ -355,6 +348,15 @@ class ChanceSolution(SolvedPositions, ShownAsTable):
             if given is not None:
                 check_policy(name, given)
         return [policy, opponent], 0 if start is None else self._number(start, "start")
+
+    def _play(self, policies: list[Any], starts: list[tuple[int, int]], report: Progress) -> Play:
+        terms, values, judge = self._terms, self._cells["value"], self._judge()
+        play = Play(self._game, self._numbering, judge, policies, starts, MAX_POSITIONS, report)
+        if terms.discount == 1:
+            endless = np.nan if terms.endless is None else terms.endless
+            slack = 2 * terms.tolerance * max(1, abs(endless))
+            play.check_ends(lambda numbers: np.abs(values[numbers] - endless) <= slack)
+        return play
 
     def _judge(self) -> Judge:
         tolerance, discount, _, rerolls = self._terms

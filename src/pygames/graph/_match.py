@@ -93,7 +93,7 @@ def match(
 
     functions = {"rolls": rolls, "moves": moves, "outcome": is_over}
     game, numbering = described([start], functions, False)
-    play = Play(game, numbering, None, seats, 0, most, progress(on_progress))
+    play = Play(game, numbering, None, seats, [(0, 0)], most, progress(on_progress))
     play.check_ends()
     visits = play.visits()
     totals = np.bincount(play.seats, visits * play.chain.gains(), len(seats))

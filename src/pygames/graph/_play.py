@@ -1,6 +1,7 @@
 """The states that given policies reach, and how often."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from pygames._core.graph.rules import PlainRules
 from pygames.errors import BadValueError
 from pygames.graph._audit import check_repeats, random_state
 from pygames.graph._game import Game
-from pygames.graph._move import Move, Policy
+from pygames.graph._move import Move
 from pygames.graph._positions import explore
 
 
@@ -26,7 +27,8 @@ def check_policy(name: str, policy: object) -> None:
 class Play:
     """Arrays are by state, in the order of src/core/graph/chain.pyx.
 
-    With a `judge` the game is solved, and `numbering` has all its positions already.
+    With a `judge` the game is solved, and `numbering` has all its positions already. A start is a
+    position's number, and the seat to move.
     """
 
     def __init__(
@@ -34,17 +36,20 @@ class Play:
         game: Game,
         numbering: Numbering,
         judge: Judge | None,
-        policies: list[Policy | None],
-        start: int,
+        policies: list[Any],
+        starts: list[tuple[int, int]],
         most_states: int,
         report: Progress,
     ) -> None:
         plain = PlainRules(game, numbering, judge is None)
         quick = game.rules(numbering, adding=False) if None in policies else plain
-        played = Played(quick, plain, judge, policies, Move, start)
+        played = Played(
+            quick, plain, judge, policies, Move, [at * len(policies) + seat for at, seat in starts]
+        )
         search, states, before = Search(played), played.numbering, random_state()
         explore(states, search, most_states, lambda is_done: None, report)
-        self.slips, self.position = played.slips(), numbering.__getitem__
+        self.slips, self.forks, self.has_passed = played.slips(), played.forks(), played.has_passed
+        self.position = numbering.__getitem__
 
         def two_answers(state: int) -> BadValueError:
             return BadValueError(
@@ -59,7 +64,7 @@ class Play:
         order, counts, _ = listing[1].reshape(-1, 3).T
         self.numbers, self.seats = np.divmod(states.table()[order, 0], len(policies))
         self.places, self.is_over = np.argsort(order), counts == 0
-        self.chain = Chain(*listing)
+        self.chain, self.targets, self.chances = Chain(*listing), listing[2], listing[4]
         report(len(states), len(states))
 
     def check_ends(self, may_last: Callable[[Ints], Any] = np.zeros_like) -> None:
@@ -71,13 +76,14 @@ class Play:
                 f"{shown(self.position(int(wrong[-1])))}, and from there goes round for ever"
             )
 
-    def visits(self, discount: float = 1) -> Floats:
-        return self.chain.visits(discount, _solve_flow)
+    def visits(self, discount: float = 1, starts: int = 1, leak: float = 0) -> Floats:
+        """In a game from each of the first `starts`. With a `leak`, endless play is only long."""
+        return self.chain.visits(self.places[:starts], discount, partial(_solve_flow, leak))
 
 
-def _solve_flow(rows: Ints, columns: Ints, chances: Floats, waiting: Floats) -> Floats:
+def _solve_flow(leak: float, rows: Ints, columns: Ints, chances: Floats, waiting: Floats) -> Floats:
     from scipy.sparse import csc_array, eye_array
     from scipy.sparse.linalg import spsolve
 
     onward = csc_array((chances, (rows, columns)), (len(waiting),) * 2)
-    return np.asarray(spsolve(csc_array(eye_array(len(waiting)) - onward), waiting), float)
+    return np.asarray(spsolve(csc_array((1 + leak) * eye_array(len(waiting)) - onward), waiting))

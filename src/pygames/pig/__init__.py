@@ -1,5 +1,6 @@
 """Pig: exact evaluation, optimal play, and a genetic algorithm that breeds strategies."""
 
+from pygames._breeding.search import History
 from pygames.pig._cache import FitnessCache
 from pygames.pig._custom import Custom
 from pygames.pig._disadvantage import disadvantage
@@ -11,7 +12,7 @@ from pygames.pig._duel import (
     largest_duel_target,
     solve_duel,
 )
-from pygames.pig._evolution import Evolution, History, evolve
+from pygames.pig._evolution import Evolution, evolve
 from pygames.pig._fitness import fitness
 from pygames.pig._frontier import frontier
 from pygames.pig._game import GAME_NAMES, Game

@@ -8,7 +8,7 @@ import numpy as np
 
 from pygames._arrays import Floats
 from pygames._breeding.screening import screened
-from pygames._breeding.search import Bred, Interrupted, Plan, Run
+from pygames._breeding.search import Bred, History, Interrupted, Plan, Run
 from pygames._breeding.told import fitness_by
 from pygames._checks import Progress, instance, progress
 from pygames._random import Seed, stream_seed
@@ -28,22 +28,6 @@ GA_VERSION = 3  # raise it if a seed would breed something else, so that sweeps 
 CACHE_BYTES = 16 * 2**20
 REPORT_SECONDS = 0.05
 SETUP_SECONDS = 2e-4
-
-
-@dataclass(frozen=True, eq=False)
-class History(ShownAsTable):
-    """The course of a run, with an entry for each generation that ran.
-
-    Attributes
-    ----------
-    best : ndarray
-        The best fitness so far. If fitness is changing, the same as `mean`.
-    mean : ndarray
-        The generation's mean fitness; NaN in a screened run, which has no exact one.
-    """
-
-    best: Floats
-    mean: Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from pygames._arrays import Floats
+from pygames._breeding.screening import sampled
 from pygames._checks import progress
 from pygames._core.pig.match import Match
 from pygames._core.pig.stand_in import HoldScorer
@@ -84,12 +85,8 @@ class DuelStandIn:
 
     def scorer(self, units: int) -> HoldScorer:
         target = self._game.target
-        weights = self._begun.ravel() + UNVISITED * self._begun.mean()
-        least = weights.sum() / PAIRS
-        for _ in range(10):  # until PAIRS are expected
-            least *= np.minimum(weights / least, 1).sum() / min(PAIRS, len(weights))
-        draws = np.arange(len(weights)) * (5**0.5 - 1) / 2 + self._mixed * 2**0.5
-        (pairs,) = np.nonzero(draws % 1 * least <= weights)
+        begun = self._begun.ravel() + UNVISITED * self._begun.mean()
+        pairs, weights = sampled(begun, PAIRS, self._mixed)
         scores, opponents = np.divmod(pairs, target)
         banked = scores[:, None] + np.arange(target)
         gains = self._gains[opponents[:, None], np.minimum(banked, target - 1)]
@@ -97,8 +94,6 @@ class DuelStandIn:
         values = np.pad(
             (gains * self._reach[:target] * (banked < target)).cumsum(axis=1), [(0, 0), (1, 0)]
         )
-        costs = (values[:, 1:].max(axis=1, keepdims=True) - values) * np.maximum(
-            weights[pairs], least
-        )[:, None]
+        costs = (values[:, 1:].max(axis=1, keepdims=True) - values) * weights[:, None]
         codes = feature_codes(self._features)
         return HoldScorer(scores, opponents, costs.astype(np.float32), self._jumps, codes, units)

@@ -10,6 +10,7 @@ from pygames._core.graph.rules import PlainRules, Rules
 
 _T = TypeVar("_T")
 SLIP: np.dtype[Any]
+FORK: np.dtype[Any]
 
 @final
 class Judge:
@@ -28,6 +29,9 @@ class Judge:
     def keeps(self, throws_left: int) -> Floats: ...
 
 def as_moves(given: list[Any], kind: type[_T]) -> list[_T]: ...
+def best_labelled(
+    moves: list[Any], worths: list[float], best: int, go: object, stop: object
+) -> tuple[int, int] | None: ...
 def choice_of(
     policy: Callable[..., Any], position: Any, roll: Any, moves: list[Any]
 ) -> int | list[float]: ...
@@ -35,6 +39,7 @@ def choice_of(
 @final
 class Played(Rules):
     numbering: Packed
+    has_passed: bool
     def __init__(
         self,
         quick: Rules,
@@ -42,6 +47,7 @@ class Played(Rules):
         judge: Judge | None,
         policies: list[Any],
         kind: type,
-        start: int,
+        starts: list[int],
     ) -> None: ...
     def slips(self) -> NDArray[Any]: ...
+    def forks(self) -> NDArray[Any]: ...

@@ -1,0 +1,115 @@
+"""Rules for a user's game: their exact loss, and breeding and simplifying them."""
+
+import pickle
+import runpy
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pygames import graph, pig
+from pygames._core.ga.decisions import DecisionScorer
+from pygames.errors import InputError
+from tests.graph.test_questions import HOLD, ROLL, pig_rules
+from tests.graph.twins import solve_table
+from tests.support import ROOT
+
+FEATURES = ("turn_total", "score", "opponent")
+FARKLE = runpy.run_path(str(ROOT / "examples" / "farkle.py"))
+
+
+@pytest.fixture(scope="module")
+def task():
+    def features(at, face):
+        return dict(zip(FEATURES, (at.total + face, at.score, at.other), strict=True))
+
+    return graph.RuleTask(graph.solve_chance(*pig_rules(24)), features, ROLL, HOLD)
+
+
+@pytest.fixture(scope="module")
+def farkle():
+    return graph.solve_chance(FARKLE["At"]((0,)), FARKLE["rolls"], *FARKLE["farkle"](1500))
+
+
+@pytest.mark.vector
+@given(st.integers(0, 999), st.integers(1, 70), st.integers(1, 5), st.integers(1, 3))
+def test_the_stand_in_sums_the_costs_of_going(seed, rows, features, units):
+    draw = np.random.default_rng(seed)
+    values, costs = draw.integers(-3, 4, (rows, features)).astype(float), draw.normal(size=rows)
+    genomes, found = draw.integers(-2, 3, (4, units, features + 1)).astype(float), np.empty(4)
+    DecisionScorer(values, costs, units).fill(genomes.reshape(4, -1), found)
+    goes = (genomes[..., :-1] @ values.T + genomes[..., -1:] >= 0).any(axis=1)
+    assert found == pytest.approx(goes @ costs - costs[costs < 0].sum(), abs=1e-12)
+
+
+def test_the_loss_in_pig_is_its_disadvantage(task):
+    genomes = [-1, 0, 0, 8] + np.random.default_rng(0).normal(size=(9, 2, 4)) * [0.7, 0.3, 0.3, 3]
+    theirs = pig.fitness(genomes, pig.Game(24), features=FEATURES, objective="duel")
+    assert task.fitness(genomes) == pytest.approx(theirs, abs=1e-10)
+    rule = graph.Rule([-1, 7], ["turn_total"])
+    policy, evaluate = task.policy(rule), task._solution.evaluate
+    both = evaluate(policy).loss - evaluate(None, policy).loss
+    assert task.loss(rule) == pytest.approx(both / 2, abs=1e-12)
+    assert pickle.loads(pickle.dumps(rule)) == rule
+
+
+def test_breeding_at_any_scale_and_in_whole_numbers(farkle):
+    def rescaled(at, throw):
+        total, dice, score = FARKLE["features"](at, throw).values()
+        return {"total": total / 3e5, "dice left": dice * 1e4 + 1e9, "score": score, "same": 7}
+
+    plain, odd = (
+        graph.RuleTask(farkle, see, "throw", "bank") for see in (FARKLE["features"], rescaled)
+    )
+    habit = min(plain.loss(graph.Rule([-1, least], ["total"])) for least in range(0, 900, 50))
+    runs = [task.evolve(budget=20_000, rng=1) for task in (plain, odd)]
+    assert max(run.fitness for run in runs) < min(habit / 3, 1.3 * min(run.fitness for run in runs))
+    for task, run in zip((plain, odd), runs, strict=True):
+        assert run.fitness == task.loss(run.best) == run.history.best[-1]
+        assert run.fitness == pytest.approx(farkle.evaluate(task.policy(run.best)).loss, abs=1e-12)
+        assert (np.diff(run.history.best) <= 0).all()
+        whole = task.simplify(run.best)
+        assert not (whole.weights % 1).any()
+        assert task.loss(whole) < habit / 2
+    assert plain.evolve(budget=20_000, rng=1).best == runs[0].best
+
+
+def test_a_frontier_never_gets_worse(task):
+    entries = task.frontier(units=2, largest=5, rng=0)
+    assert [entry.fitness for entry in entries] == [task.loss(entry.rule) for entry in entries]
+    assert entries[1].fitness <= entries[0].fitness < 0.01
+    assert all(np.abs(entry.rule.weights[:, :-1]).max() <= 5 for entry in entries)
+    assert entries[0].rule.describe().splitlines()[0] in repr(entries)
+
+
+def test_a_rule_that_never_ends_the_game_is_hopeless():
+    game = {0: [(1, [(0, True, -1, "stop"), (1, True, 0, "go")])], 1: 0}
+    task = graph.RuleTask(solve_table(game), lambda at, roll: {"x": 1}, "go", "stop")
+    assert task.fitness([[0, -1], [0, 1]]).tolist() == [np.inf, 0]
+    assert task.evolve(rng=0).fitness == 0
+
+
+@pytest.mark.parametrize(
+    ("features", "go", "message"),
+    [
+        (lambda at, face: {"x": 1}, "roll", "never on offer together"),
+        (lambda at, face: [1], ROLL, r"must return a dict.*returns \[1\]"),
+        (lambda at, face: {"x": np.nan}, ROLL, "returns {'x': nan}"),
+        (lambda at, face: {"x": "1"}, ROLL, "returns {'x': '1'}"),
+        (lambda at, face: {str(face): 1}, ROLL, "the same names"),
+    ],
+)
+def test_faulty_tasks(task, features, go, message):
+    with pytest.raises(InputError, match=message):
+        graph.RuleTask(task._solution, features, go, HOLD)
+
+
+def test_the_designers_questions_about_farkle(capsys, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["farkle", "200"])
+    runpy.run_path(str(ROOT / "examples" / "farkle.py"), run_name="__main__")
+    out = capsys.readouterr().out
+    solution = graph.solve_chance(FARKLE["At"]((0, 0)), FARKLE["rolls"], *FARKLE["farkle"](200))
+    assert f"wins {solution.evaluate().payoffs[1]:.2%}" in out
+    seats = out.split("to 200, win ")[1].splitlines()[0].replace("%", "").split(",")
+    assert sum(map(float, seats)) == pytest.approx(100, abs=0.02)
