@@ -179,20 +179,21 @@ cdef class Chain:
     def outlooks(self, const double[::1] costs, double discount):
         """Roughly, the sum of the costs of the states that play comes to from each."""
         cdef double[::1] sums = np.zeros(self.size)
-        cdef Py_ssize_t component, state, move
+        cdef Py_ssize_t component, state, move, first, end
         cdef const double* chances
         cdef double total, change, largest
         with nogil:
             for component in range(self.bounds.shape[0] - 1):
+                first, end = self.bounds[component], self.bounds[component + 1]
                 for _ in range(SWEEPS):
                     change = largest = 0
-                    for state in reversed(range(self.bounds[component], self.bounds[component + 1])):
+                    for state in reversed(range(first, end)):
                         total, chances = 0, self.chances_of(state)
                         for move in range(self.starts[state], self.starts[state + 1]):
                             total += chances[move] * sums[self.moves[move]]
                         total = costs[state] + discount * total
-                        change, largest = max(fabs(total - sums[state]), change), max(total, largest)
-                        sums[state] = total
+                        change = max(fabs(total - sums[state]), change)
+                        sums[state], largest = total, max(total, largest)
                         count_work(&self.unchecked, 20)
                     if change <= 1e-4 * largest:
                         break

@@ -1,7 +1,7 @@
 """A stand-in for a duel's fitness: what a rule's turn gives away, at some pairs of scores.
 
-A rule that does not count rolls holds on one band of totals, from `low` to below `high`. Its cost is
-that of holding at `low`; except that a roll may jump the band, and it then never holds.
+A rule that does not count rolls holds on one band of totals, from `low` to below `high`. Its cost
+is that of holding at `low`; except that a roll may jump the band, and it then never holds.
 """
 
 cimport cython
@@ -20,7 +20,7 @@ import numpy as np
 cdef class HoldScorer(Scorer):
     cdef const double[::1] scores, opponents   # (pairs,) padded to whole vectors
     cdef const float[:, ::1] costs             # (pairs, target + 1) by the total held at
-    cdef const float[:, ::1] jumps             # (target + 1, target + 1) the chance, by low and high
+    cdef const float[:, ::1] jumps             # (target + 1, target + 1) by low and high
     cdef int[FEATURE_COUNT] codes
     cdef int units, features
     cdef reals* lows
@@ -29,7 +29,8 @@ cdef class HoldScorer(Scorer):
     cdef list memory
 
     def __init__(self, scores, opponents, costs, jumps, features, int units):
-        self.scores, self.opponents = np.pad(np.array([scores, opponents], float), [(0, 0), (0, LANES)])
+        pairs = np.array([scores, opponents], float)
+        self.scores, self.opponents = np.pad(pairs, [(0, 0), (0, LANES)])
         self.costs, self.jumps, self.units, self.features = costs, jumps, units, len(features)
         for slot, code in enumerate(features):
             self.codes[slot] = code
@@ -52,10 +53,11 @@ cdef class HoldScorer(Scorer):
             count_work(&self.unchecked, self.costs.shape[0] * (2 + self.units))
         return 0
 
-    cdef inline void narrow(self, const double* unit, Py_ssize_t vectors, int target) noexcept nogil:
+    cdef inline void narrow(self, const double* unit, size_t vectors, int target) noexcept nogil:
         """lows is the last total that rolls, and highs how far below the target rolling resumes."""
         cdef double[FEATURE_COUNT] weights = [0, 0, 0, 0]
-        cdef Py_ssize_t slot, vector
+        cdef Py_ssize_t slot
+        cdef size_t vector
         for slot in range(self.features):
             weights[self.codes[slot]] = unit[slot]
         cdef bint resumes = weights[<int>TURN_TOTAL] > 0

@@ -20,7 +20,7 @@ MOST_ROWS, MOST_STATES = 6_000, 40_000
 
 
 class Decisions:
-    """Arrays are by decision, and pairs are (go, stop). `rows` are the features' different values."""
+    """Arrays are by decision, and pairs are (go, stop). `rows` are the features' values."""
 
     def __init__(self, play: Play, rows: Floats, discount: float) -> None:
         forks = play.forks.reshape(-1, 2)
@@ -56,13 +56,13 @@ class Decisions:
             if not visits.sum() < ENDLESS:
                 return math.inf, np.zeros(len(shares)), costs[0]
             if ahead:
-                outlooks = play.chain.outlooks(per_state, self._discount)
+                outlooks = play.chain.outlooks(per_state.astype(float), self._discount)
                 costs = costs + self._discount * outlooks[self._targets]
         often = visits[self._states] * self._chances
         return float((visits * per_state).sum()), often, costs[0] - costs[1]
 
     def _goes(self, genome: Floats) -> NDArray[np.bool_]:
-        return np.asarray((dots(genome, self.rows) >= 0).any(axis=0)[self._row])
+        return np.asarray((dots(genome, self.rows) >= 0).any(axis=0))[self._row]
 
     def loss(self, genome: Floats) -> float:
         return self._follow(self._goes(genome))[0]
@@ -70,7 +70,7 @@ class Decisions:
     def costs(self, genome: Floats) -> tuple[float, Floats]:
         """The loss, and by row what a small turn from stopping to going would add to it."""
         loss, often, costs = self._follow(self._goes(genome), ahead=True)
-        return loss, np.bincount(self._row, often * costs)
+        return loss, np.bincount(self._row, often * costs).astype(float)
 
     def scaling(self) -> Scaling:
         shares = self.often[:, None] / self.often.sum()

@@ -313,13 +313,10 @@ class Perceptron(Policy):
         features: Sequence[str] = DEFAULT_FEATURES,
         problem: Problem | None = None,
     ) -> None:
-        if problem is not None and isinstance(
-            instance("problem", problem, Problem).opponent, Perceptron
-        ):
-            # Without the opponent's own problem, or self-play would keep every ancestor.
-            problem = replace(
-                problem, opponent=Perceptron(problem.opponent.weights, problem.opponent.features)
-            )
+        if problem is not None:
+            instance("the game of problem", instance("problem", problem, Problem).game, Game)
+            if isinstance(rival := problem.opponent, Perceptron):  # or it would keep every ancestor
+                problem = replace(problem, opponent=Perceptron(rival.weights, rival.features))
         object.__setattr__(self, "_problem", problem)
         names = checked_features(features)
         array = checked_weights("weights", weights, names, {1: "({},)", 2: "(units, {})"})

@@ -108,7 +108,7 @@ def _aim(
             raise BadValueError(f"policy was bred for the {objective}: give an objective")
     if opponent is None and objective == "duel" and isinstance(opponent := own.opponent, str):
         raise BadValueError(
-            f"policy was bred against {shown(opponent)}, which its file cannot hold: give an opponent"
+            f"policy was bred against {shown(opponent)}, which no file can hold: give an opponent"
         )
     checked = Settings(objective=objective, opponent=opponent)
     return checked.objective, checked.opponent
