@@ -33,7 +33,7 @@ COIN = (lambda at: [(0, 1)], lambda at, roll: [(1, True)], lambda at: 1 if at ==
 class AlwaysAsked(pig.Search):
     """So that every `tell` gets as far as checking its argument."""
 
-    _asked = property(lambda self: self._population.ask(), lambda self, genomes: None)
+    _asked = property(lambda self: self._run.ask(), lambda self, genomes: None)
 
 
 @cache

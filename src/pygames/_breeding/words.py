@@ -2,7 +2,7 @@
 
 LARGEST_WHOLE = 10_000  # past this, a weight reads better as a decimal
 DIGITS = 5
-SLIGHT = 1 / 50  # of a unit's largest weight: solving for less would print huge numbers
+SLIGHT = 1 / 10  # of a unit's largest weight: solving for less would print huge numbers
 NEGLIGIBLE = 1e-100  # of its bias: dividing by less could overflow
 
 Terms = dict[str, float]  # the weight of each feature that has one

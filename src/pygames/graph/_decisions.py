@@ -62,7 +62,7 @@ class Decisions:
         return float((visits * per_state).sum()), often, costs[0] - costs[1]
 
     def _goes(self, genome: Floats) -> NDArray[np.bool_]:
-        return np.asarray((dots(genome, self.rows) >= 0).any(axis=0))[self._row]
+        return np.take((dots(genome, self.rows) >= 0).any(axis=0), self._row)
 
     def loss(self, genome: Floats) -> float:
         return self._follow(self._goes(genome))[0]
