@@ -13,7 +13,7 @@ from pygames import pig
 DECIMALS = ((0, 0), (1, 0), (1, 1), (2, 1), (3, 2))
 SCALE = 10**5  # makes them whole, and so large that `describe` gives them as decimals
 DIGITS = 4  # fewer than `describe` prints, so that its words are the very rule
-SLIGHT = 1 / 50  # of the largest weight: `describe` does not solve for a lighter turn total
+SLIGHT = 1 / 10  # of the largest weight: `describe` does not solve for a lighter turn total
 MOST_STEPS = 4
 
 Units = list[list[float]]
