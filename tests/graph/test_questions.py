@@ -212,3 +212,50 @@ def test_samples_follow_the_chances_and_read_as_a_record():
     assert wins == pytest.approx(exact.payoffs[1], abs=0.025)
     assert solution.sample(rng=5) == solution.sample(rng=5)
     assert str(records[0]).startswith("seat 0 at At(score=0, other=0, total=0) rolls ")
+
+
+@pytest.mark.parametrize("stakes", [{-1: 1}, {-1: 1, 0: 1}])
+def test_paying_for_ever_is_no_free_wait(stakes):
+    def moves(position, stake):
+        return [("over", True), ("playing", True, stake - 1)]
+
+    solution = graph.solve_chance("playing", stakes, moves, {"over": 0}.get, endless=0)
+    with pytest.raises(InputError, match=r"never ends.*'playing'"):
+        solution.evaluate(lambda position, stake, moves: 1)
+
+
+def test_a_policy_that_reorders_its_moves_is_refused():
+    def greedy(position, roll, moves):
+        moves.sort(key=lambda move: -move.points)
+        return 0
+
+    solution = graph.solve_chance(0, None, lambda *_: [(1, True, 1), (1, True, 2)], {1: 0}.get)
+    for ask in (solution.evaluate, solution.sample):
+        with pytest.raises(InputError, match="changes its list"):
+            ask(greedy)
+
+
+def test_payoffs_are_the_totals_as_written():
+    def totals(rolls, rounds):
+        game = graph.solve_chance(0, rolls, lambda at, n: [(at + 1, True, n)], {rounds: 0}.get)
+        return list(game.evaluate().payoffs)
+
+    tenths = [-9, -5, -4, -1, 0, 1, 3, 4, 5, 6]
+    assert totals({0.1: 1, 0.2: 1, -0.3: 1}, 3) == [tenth / 10 for tenth in tenths]
+    assert totals({1e-20: 1, 1 / 3: 1, 1e20: 1}, 1) == [1e-20, 1 / 3, 1e20]
+    assert totals({100.1: 1, -100: 1}, 2) == [-200, 0.1, 200.2]
+
+
+def test_a_roll_that_is_a_list_can_be_asked_about():
+    solution = graph.solve_chance(
+        0, lambda at: [([1, 2], 1)], lambda at, roll: [(1, True, sum(roll))], {1: 0}.get
+    )
+    assert [solution.options(0, roll)[0].value for roll in (*solution.rolls(0), [1, 2])] == [3, 3]
+
+
+def test_an_evaluation_pickles():
+    result = graph.solve_chance(*pig_rules(10)).evaluate(lambda at, face, moves: 0)
+    again = pickle.loads(pickle.dumps(result))
+    assert (again.loss, again.payoffs) == (result.loss, result.payoffs)
+    assert again.worst() == result.worst() != ()
+    assert np.array_equal(again.steps, result.steps)

@@ -113,3 +113,24 @@ def test_the_designers_questions_about_farkle(capsys, monkeypatch):
     assert f"wins {solution.evaluate().payoffs[1]:.2%}" in out
     seats = out.split("to 200, win ")[1].splitlines()[0].replace("%", "").split(",")
     assert sum(map(float, seats)) == pytest.approx(100, abs=0.02)
+
+
+def keep_or_throw():
+    def moves(left, face):
+        return [(0, True, face, "keep"), (left - 1, True, 0, "throw")]
+
+    return graph.solve_chance(4, dict.fromkeys(range(1, 7), 1), moves, {0: 0}.get)
+
+
+def test_a_task_keeps_its_features_and_pickles_with_them():
+    solution, scale, rule = keep_or_throw(), 1, graph.Rule([-1, 3], ["face"])
+    task = graph.RuleTask(solution, lambda left, face: {"face": scale * face}, "throw", "keep")
+    scale = 100
+    assert solution.evaluate(task.policy(rule)).loss == pytest.approx(task.loss(rule))
+    assert pickle.loads(pickle.dumps(task)).loss(rule) == task.loss(rule)
+
+
+def test_random_features_are_refused():
+    draw = np.random.default_rng(0)
+    with pytest.raises(InputError, match="features gave two answers"):
+        graph.RuleTask(keep_or_throw(), lambda *_: {"coin": draw.integers(2)}, "throw", "keep")

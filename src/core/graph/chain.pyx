@@ -79,9 +79,11 @@ cdef class Chain:
     cdef uint8_t[::1] closed
     cdef Py_ssize_t size, start
     cdef int64_t unchecked
+    cdef tuple listing
 
     def __init__(self, sizes, listed, moves, points, weights):
         """From `Search.take`, whose moves it renumbers."""
+        self.listing = sizes, listed, moves, points, weights
         numbers, counts, weight_counts = listed.reshape(-1, 3).T
         self.bounds, self.starts, self.chance_starts = (
             np.append(0, each.cumsum(dtype=np.int64)) for each in (sizes, counts, weight_counts)
@@ -99,6 +101,10 @@ cdef class Chain:
                 self.moves[move] = places[self.moves[move] >> FLAG_BITS]
                 leaves |= self.moves[move] < first
             self.closed[first:end] = not leaves
+
+    def __reduce__(self):
+        sizes, listed, moves, points, weights = self.listing
+        return Chain, (sizes, listed, listed[::3][moves] << FLAG_BITS, points, weights)
 
     @property
     def stuck(self):
@@ -205,15 +211,22 @@ cdef class Chain:
         None if that takes over `most` moves.
         """
         cdef double[::1] now = np.zeros(self.size), after = np.zeros(self.size)
-        cdef Py_ssize_t state
+        cdef uint32_t[::1] lows = np.zeros(self.size, np.uint32), highs = lows.copy()
+        cdef Py_ssize_t state, move, first, last, low = self.start, high = self.start
         cdef double chance, ended, playing = 1
+        for state in range(self.size):   # so that a step of a long game scans only where play is
+            lows[state] = state
+            for move in range(self.starts[state], self.starts[state + 1]):
+                lows[state] = min(self.moves[move], lows[state])
+                highs[state] = max(self.moves[move], highs[state])
         now[self.start], steps = 1, []
         while playing >= left_over:
             if len(steps) > most:
                 return None
             ended = playing = 0
+            first, last, low, high = low, high, self.size, 0
             with nogil:
-                for state in range(self.size - 1, -1, -1):
+                for state in range(last, first - 1, -1):
                     chance, now[state] = now[state], 0
                     if chance < NEGLIGIBLE or self.closed[state]:
                         continue
@@ -221,8 +234,9 @@ cdef class Chain:
                         ended += chance
                     else:
                         playing += chance
+                        low, high = min(lows[state], low), max(highs[state], high)
                         self.push(state, chance, &after[0])
-                count_work(&self.unchecked, self.size)
+                count_work(&self.unchecked, last - first + 1)
             steps.append(ended)
             now, after = after, now
         return np.array(steps)

@@ -152,11 +152,17 @@ cpdef tuple best_labelled(list moves, list worths, Py_ssize_t best, go, stop):
 cpdef object choice_of(policy, position, roll, list moves):
     """An index into `moves`, or a list of their chances."""
     cdef Py_ssize_t count = len(moves)
+    cdef list given = moves[:]
     try:
-        answer = policy(position, roll, moves)
+        answer = policy(position, roll, given)
     except Exception as error:
         error.add_note(f"The policy raised this at position {shown(position)}, roll {shown(roll)}.")
         raise
+    if given != moves:
+        raise BadValueError(
+            f"at position {shown(position)}, roll {shown(roll)}, the policy changes its list of "
+            "moves, so an index could mean either of two. Sort or trim a copy instead"
+        )
     if type(answer) is int or (isinstance(answer, Integral) and is_number(answer)):
         if 0 <= answer < count:
             return int(answer)

@@ -129,8 +129,7 @@ class ChanceSolution(SolvedPositions, ShownAsTable):
         turn, chances = self._turn(self._number(position)), dict[Any, float]()
         total = sum(weight for _, weight, *_ in turn)
         for roll, weight, *_ in turn:
-            key = tuple(roll) if isinstance(roll, list) else roll
-            chances[key] = chances.get(key, 0) + weight / total
+            chances[_key(roll)] = chances.get(_key(roll), 0) + weight / total
         return chances
 
     def options(self, position: Hashable, roll: Any) -> tuple[Option, ...]:
@@ -283,7 +282,7 @@ class ChanceSolution(SolvedPositions, ShownAsTable):
         """
         policies, first = self._seated(policy, opponent, start)
         play = self._play(policies, [(first, 0)], progress(on_progress))
-        return evaluated(play, float(self._cells["value"][first]) + 0.0, self._terms, self._turn)
+        return evaluated(play, float(self._cells["value"][first]) + 0.0, self)
 
     def sample(
         self,
@@ -377,16 +376,17 @@ class ChanceSolution(SolvedPositions, ShownAsTable):
         return turn
 
     def _roll(self, number: int, name: str, roll: Any) -> Any:
-        turn, wanted = self._turn(number), roll
+        turn, wanted = self._turn(number), _key(roll)
         if not turn:
             at = shown(self._numbering[number])
             raise BadValueError(f"position {at} is finished, so it has no moves")
         if self._terms.rerolls:
             dice = items(name, roll, len(turn[0][0]))
-            with suppress(TypeError, ValueError):  # what does not sort is no hand
-                wanted = tuple(sorted(dice))
+            wanted = None
+            with suppress(TypeError, ValueError):  # what does not hash or sort is no hand
+                wanted = tuple(sorted(Counter(dice).elements()))
         for entry in () if isinstance(wanted, np.ndarray) else turn:
-            if entry[0] == wanted:
+            if _key(entry[0]) == wanted:
                 return entry
         raise BadValueError(
             f"{name} must be one of {shown([one for one, *_ in turn])} at "
@@ -405,6 +405,10 @@ class ChanceSolution(SolvedPositions, ShownAsTable):
     def _as_table(self) -> Table:
         rows = ((position, self.value(position)) for position in self)
         return Table(repr(self), ("position", "value"), rows, len(self))
+
+
+def _key(roll: Any) -> Any:
+    return tuple(roll) if isinstance(roll, list) else roll
 
 
 def _column(entries: Iterable[Any]) -> NDArray[Any]:

@@ -1,9 +1,10 @@
 """How a policy fares in a solved game of chance."""
 
-from collections.abc import Callable, Hashable
+import math
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -12,9 +13,12 @@ from pygames._checks import whole
 from pygames._memory import within_memory
 from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadValueError
-from pygames.graph._chance_values import Terms
 from pygames.graph._move import Move
 from pygames.graph._play import Play
+from pygames.graph._positions import PicklesWhole
+
+if TYPE_CHECKING:
+    from pygames.graph._chance_solution import ChanceSolution
 
 LEFT_OVER = 5e-13  # the rest of 1e-12 is for rounding
 MAX_STEPS, MAX_TOTALS = 1_000_000, 200_000_000
@@ -52,7 +56,7 @@ class Mistakes(tuple[Mistake, ...], ShownAsTable):
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation(ShownAsTable):
+class Evaluation(PicklesWhole, ShownAsTable):
     """How the first mover fares, exactly, as `ChanceSolution.evaluate` finds it.
 
     Attributes
@@ -66,13 +70,16 @@ class Evaluation(ShownAsTable):
     value: float
     loss: float
     _play: Play = field(repr=False)
-    _terms: Terms = field(repr=False)
+    _solution: "ChanceSolution" = field(repr=False)
     _costs: Floats = field(repr=False)  # by slip, and 0 unless it is the first mover's mistake
-    _turn: Callable[[int], list[Any]] = field(repr=False)
 
-    @cached_property
+    @property
     def steps(self) -> Floats:
         """[n]: the chance that the game ends after exactly n moves, until under 1e-12 is left."""
+        return self._steps
+
+    @cached_property
+    def _steps(self) -> Floats:
         if (steps := self._play.chain.steps(LEFT_OVER, MAX_STEPS)) is None:
             raise BadValueError(f"a game can last past the limit of {MAX_STEPS:,} steps")
         return frozen(steps)
@@ -80,23 +87,25 @@ class Evaluation(ShownAsTable):
     @property
     def payoffs(self) -> dict[float, float]:
         """The chance of each total payoff of the first mover, in rising order."""
-        return {int(total) if total % 1 == 0 else total: chance for total, chance in self._payoffs}
+        return dict(self._payoffs)
 
     @cached_property
-    def _payoffs(self) -> list[list[float]]:
-        if self._terms.discount < 1:
+    def _payoffs(self) -> dict[float, float]:
+        if (terms := self._solution._terms).discount < 1:
             raise BadValueError("payoffs needs discount=1, or each length of game has its own")
         with within_memory("the distribution of payoffs"):
             signs = 1.0 - 2 * self._play.seats
-            rows = self._play.chain.payoffs(signs, self._terms.endless or 0, MAX_TOTALS)
+            rows = self._play.chain.payoffs(signs, terms.endless or 0, MAX_TOTALS)
         if rows is None:
             raise BadValueError(
                 f"the payoffs pass the limit of {MAX_TOTALS:,} pairs of a position and a total"
             )
-        return [
-            [float(f"{total:.15g}") if total % 1 else total, chance]
-            for total, chance in rows.tolist()
-        ]
+        sizes, found = np.abs(self._play.points), dict[float, float]()
+        least = float(sizes[sizes > 0].min()) if sizes.any() else 0
+        for total, chance in rows.tolist():
+            key = _as_meant(total, least)
+            found[key] = found.get(key, 0) + chance
+        return found
 
     def worst(self, count: int | None = None) -> tuple[Mistake, ...]:
         """List the policy's costliest decisions. Against best play, their costs sum to `loss`.
@@ -131,19 +140,26 @@ class Evaluation(ShownAsTable):
         for index in np.sort(order).tolist():  # which lists each turn's together
             state, place, chosen, best, *_ = play.slips[index].item()
             number = int(play.numbers[play.places[state]])
-            roll, _, moves, *_ = self._turn(number)[place]
+            roll, _, moves, *_ = self._solution._turn(number)[place]
             pair = Move(*moves[chosen]), Move(*moves[best])
             found[index] = Mistake(play.position(number), roll, *pair, float(self._costs[index]))
         return Mistakes(found[index] for index in order.tolist())
 
 
-def evaluated(
-    play: Play, best: float, terms: Terms, turn: Callable[[int], list[Any]]
-) -> Evaluation:
+def _as_meant(total: float, least_points: float) -> float:
+    """0.1 + 0.2 - 0.3 is 0, but 1/3 stays as it is."""
+    if total % 1:
+        scale = max(abs(total), least_points)
+        short = round(total, 9 - math.floor(math.log10(scale)))
+        total = short if abs(short - total) <= 1e-13 * scale else total
+    return total if total % 1 else int(total)
+
+
+def evaluated(play: Play, best: float, solution: "ChanceSolution") -> Evaluation:
     """The loss is what the first mover's choices give away, less what the other's do."""
-    slips, places = play.slips, play.places[play.slips["state"]]
+    terms, slips, places = solution._terms, play.slips, play.places[play.slips["state"]]
     often = play.visits(terms.discount)[places] * slips["chance"] if len(slips) else np.empty(0)
     costs, is_ours = often * slips["gap"], play.seats[places] == 0
     loss = float(costs[is_ours].sum() - costs[~is_ours].sum())
     is_mistake = is_ours & (slips["gap"] > terms.tolerance)
-    return Evaluation(best - loss, loss, play, terms, np.where(is_mistake, costs, 0), turn)
+    return Evaluation(best - loss, loss, play, solution, np.where(is_mistake, costs, 0))

@@ -64,13 +64,15 @@ class Play:
         order, counts, _ = listing[1].reshape(-1, 3).T
         self.numbers, self.seats = np.divmod(states.table()[order, 0], len(policies))
         self.places, self.is_over = np.argsort(order), counts == 0
-        self.chain, self.targets, self.chances = Chain(*listing), listing[2], listing[4]
+        self.chain, (self.targets, self.points, self.chances) = Chain(*listing), listing[2:]
         report(len(states), len(states))
 
     def check_ends(self, may_last: Callable[[Ints], Any] = np.zeros_like) -> None:
-        """`may_last` says of some positions' numbers whether endless play is right there."""
-        stuck = self.numbers[self.chain.stuck]
-        if len(wrong := stuck[np.logical_not(may_last(stuck))]):
+        """`may_last` says of some positions' numbers whether a free wait is right there."""
+        stuck = np.flatnonzero(self.chain.stuck)
+        scoring = np.searchsorted(self.chain.starts, np.flatnonzero(self.points), "right") - 1
+        is_wrong = np.logical_not(may_last(self.numbers[stuck])) | np.isin(stuck, scoring)
+        if len(wrong := self.numbers[stuck[is_wrong]]):
             raise BadValueError(
                 "the game never ends under these policies: play can come to position "
                 f"{shown(self.position(int(wrong[-1])))}, and from there goes round for ever"

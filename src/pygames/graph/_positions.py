@@ -56,7 +56,14 @@ def explore(
         stride = max(1, stride // 2) if is_slow else min(2 * stride, 2**20)
 
 
-class SolvedPositions:
+class PicklesWhole:
+    """A dataclass that may hold a user's closures, and what `__main__` defines."""
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        return pickled(type(self), [getattr(self, field.name) for field in fields(self)])
+
+
+class SolvedPositions(PicklesWhole):
     """A cell for each position, by its number."""
 
     _cells: NDArray[Any]
@@ -71,16 +78,17 @@ class SolvedPositions:
     def __iter__(self) -> Iterator[Any]:
         return map(self._numbering.__getitem__, range(len(self)))
 
-    def __reduce__(self: Any) -> tuple[Any, ...]:
-        import cloudpickle  # which, unlike pickle, takes closures and what `__main__` defines
-
-        parts = [getattr(self, field.name) for field in fields(self)]
-        return _unpickled, (type(self), cloudpickle.dumps(parts))
-
     def _number(self, position: Hashable, name: str = "position") -> int:
         if (number := self._numbering.find(position)) < 0:
             raise BadValueError(f"{name} {shown(position)} cannot be reached in the solved game")
         return number
+
+
+def pickled(kind: type, parts: list[Any]) -> tuple[Any, ...]:
+    """For `__reduce__`: it opens as ``kind(*parts)``."""
+    import cloudpickle
+
+    return _unpickled, (kind, cloudpickle.dumps(parts))
 
 
 def _unpickled(kind: Any, parts: bytes) -> Any:

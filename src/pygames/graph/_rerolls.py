@@ -67,8 +67,9 @@ class Rerolls:
     def __post_init__(self) -> None:
         dice, faces = whole("dice", self.dice, 1, MAX_DICE), items("faces", self.faces, MAX_FACES)
         try:
-            faces = sorted(face.item() if isinstance(face, np.generic) else face for face in faces)
+            faces = [face.item() if isinstance(face, np.generic) else face for face in faces]
             different = len(set(faces))
+            faces.sort()
         except (TypeError, ValueError):
             raise BadTypeError(
                 f"faces must be of one kind that sorts, such as ints, not {shown(self.faces)}"

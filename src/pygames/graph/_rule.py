@@ -55,7 +55,8 @@ class Rule(ShownAsTable):
 
     def __init__(self, weights: ArrayLike, features: Sequence[str]) -> None:
         names = checked_names(features)
-        array = checked_weights("weights", weights, names, {1: "({},)", 2: "(units, {})"})
+        shapes = {1: "({},)", 2: "(units, {})"}
+        array = checked_weights("weights for these features", weights, names, shapes)
         vars(self).update(
             weights=frozen(np.array(array, float, order="C", ndmin=2)), features=names
         )

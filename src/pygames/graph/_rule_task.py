@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -19,17 +20,20 @@ from pygames._checks import Progress, function_of, instance, progress, shown, wh
 from pygames._core.graph.play import best_labelled
 from pygames._memory import within_memory
 from pygames._random import Seed, bit_generator, stream_seed
+from pygames._snapshot import Snapshot
 from pygames._tables import ShownAsTable, Table
 from pygames.errors import BadTypeError, BadValueError
 from pygames.graph._chance_solution import ChanceSolution
 from pygames.graph._decisions import Decisions, RuleStandIn
 from pygames.graph._move import Move, Policy
+from pygames.graph._positions import pickled
 from pygames.graph._rule import Rule, checked_names
 
 BUDGET, POPULATION, MAX_BUDGET, MAX_FEATURE = 192_000, 25, 25_000_000, 1e15
+ASKED_TWICE = 500  # decisions, whose features must repeat themselves
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Breeding(ShownAsTable):
     """The result of `RuleTask.evolve`.
 
@@ -45,7 +49,10 @@ class Breeding(ShownAsTable):
 
     best: Rule
     fitness: float
-    history: History = field(repr=False)
+    history: History
+
+    def __repr__(self) -> str:
+        return f"Breeding, with a loss of {self.fitness:.6g}:\n{self.best.describe()}"
 
     def _as_table(self) -> Table:
         return Table("Breeding", (), [("best", self.best.describe()), ("loss", self.fitness)])
@@ -76,7 +83,8 @@ class RuleTask:
     Raises
     ------
     ValueError
-        If the two labels are never on offer together, or a feature is missing or not finite.
+        If the two labels are never on offer together, or a feature is missing, random or not
+        finite.
     TypeError
         If an argument is of the wrong type.
 
@@ -110,10 +118,16 @@ class RuleTask:
             if isinstance(label, np.ndarray):
                 raise BadTypeError(f"{name} must be a label, not {shown(label)}")
         self._labels, self.features = (go, stop), tuple[str, ...]()
-        rows: dict[tuple[float, ...], int] = {}
+        rows, asked = dict[tuple[float, ...], int](), count()
 
         def row_of(position: Any, roll: Any) -> int:
-            return rows.setdefault(self._seen(position, roll), len(rows))
+            seen = self._seen(position, roll)
+            if next(asked) < ASKED_TWICE and self._seen(position, roll) != seen:
+                raise BadValueError(
+                    f"features gave two answers at position {shown(position)}. It must not draw "
+                    "random numbers or remember"
+                )
+            return rows.setdefault(seen, len(rows))
 
         play = solution._play([(row_of, go, stop), None], [(0, 0), (0, 1)], progress(on_progress))
         if not rows:
@@ -121,6 +135,10 @@ class RuleTask:
                 f"moves labelled go={shown(go)} and stop={shown(stop)} are never on offer together"
             )
         self._decisions = Decisions(play, np.array(list(rows)), solution._terms.discount)
+        self._see = Snapshot().of(features)  # so that `policy` plays the rule that `loss` grades
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled(RuleTask, [self._solution, self._see, *self._labels])
 
     def __repr__(self) -> str:
         return f"RuleTask({len(self._decisions.rows):,} decisions, features={self.features})"
@@ -325,7 +343,7 @@ class RuleTask:
         Examples
         --------
         >>> print(task.simplify(Rule([-1.1, 0.03, 3.7], task.features)).describe())
-        Go while face <= 3
+        Go while face <= (2 + 4 * throws left) / 3
         """
         genome, largest = self._genome(rule), whole("largest", largest, 1, MAX_LARGEST)
         stand_in, states = RuleStandIn(self._decisions), self._decisions.likeliest()

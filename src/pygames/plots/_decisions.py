@@ -2,7 +2,7 @@
 
 import reprlib
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,11 @@ def _best_labels(
         for roll in solution.rolls(position):
             cell = x(position, roll), y(position, roll)
             if cell[0] is not None and cell[1] is not None:
+                if not all(isinstance(each, Hashable) and each == each for each in cell):
+                    raise BadValueError(
+                        "x and y must each give a number, a name or None, but at position "
+                        f"{position!r:.200} they give {reprlib.repr(cell)}"
+                    )
                 labels = [option.label for option in solution.options(position, roll)]
                 if any(label != labels[0] for label in labels):
                     cells[cell][str(labels[0])] += 1
@@ -76,7 +81,8 @@ def decisions(
     Raises
     ------
     ValueError
-        If no decision between labels is left, or there are too many labels, or a million cells.
+        If `x` or `y` gives NaN or a list, no decision between labels is left, or there are too
+        many labels, or a million cells.
     TypeError
         If an argument is of the wrong type, or an axis has values that do not sort.
 
