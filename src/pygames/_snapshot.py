@@ -29,11 +29,11 @@ def _is_ours(module: str | None) -> bool:
     return (module or "").partition(".")[0] == "pygames"
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def codes_in(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from codes_in(constant)
 
 
 def _same(value: Any) -> Any:
@@ -66,7 +66,7 @@ class Snapshot:
         twin.__defaults__, twin.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
         vars(twin).update(vars(function))
         self._copies[id(function)] = self._wrap(twin)
-        codes = list(_codes(function.__code__))
+        codes = list(codes_in(function.__code__))
         copied = partial(self._value, home, [name for code in codes for name in code.co_names])
         for step in (step for code in codes for step in dis.get_instructions(code)):
             if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in home:

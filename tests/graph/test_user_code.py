@@ -1,7 +1,9 @@
 """Users' functions mean what they mean in Python, and a solution keeps to the rules it solved."""
 
+import linecache
 import pickle
 import random
+import runpy
 import sys
 import textwrap
 from collections import Counter
@@ -17,6 +19,7 @@ import pytest
 from pygames import dice, graph
 from pygames.errors import InputError
 from pygames.graph import Move
+from pygames.graph._fusing import fused
 from tests.support import python
 
 both_ways = pytest.mark.parametrize("compiled", [None, True])
@@ -125,6 +128,21 @@ def test_named_tuples_and_moves_run_both_ways():
     assert [plain.value(at) for at in plain] == [compiled.value(at) for at in plain]
     assert compiled.best_move((0, 0), 3) == plain.best_move((0, 0), 3) == Race(0, 3)
     assert not any(wrong in compiled for wrong in (0, (0,), (0, 0, 0), (0, 0.5), ("0", 0), [0, 0]))
+
+
+def test_a_generator_is_fused_only_from_its_own_source():
+    source = "def moves(at):\n    for step in (1, 2):\n        if at < step: return\n        yield at - step\n"
+    Path("takes.py").write_text(source)
+    moves = runpy.run_path(str(Path("takes.py").resolve()))["moves"]
+    for at in range(4):
+        count = fused(moves)(
+            at, lambda move, out, count: out.append(move) or count + 1, out := [], 0
+        )
+        assert (count, out) == (min(at, 2), list(moves(at)))
+    Path("takes.py").write_text(source.replace("(1, 2)", "(1, 3)"))
+    linecache.clearcache()
+    assert fused(moves) is fused(eval("lambda at: (yield at)")) is fused(over_at) is None
+    assert graph.solve(7, moves, compiled=True).best_move(5) == 3
 
 
 def test_functions_under_njit_are_compiled_as_they_are():

@@ -12,8 +12,9 @@ from pygames._checks import shown
 from pygames._compiling import MOST_KEPT, cannot_compile, compiled
 from pygames._core.graph.numbering import Numbering, is_whole
 from pygames._core.graph.rules import FLAGS, MAX_MOVES, MAX_POINTS, MAX_WEIGHT, PlainRules, weighted
-from pygames._snapshot import python_of
+from pygames._snapshot import is_jitted, python_of
 from pygames.errors import BadTypeError
+from pygames.graph._fusing import fused
 from pygames.graph._game import Game
 from pygames.graph._move import Move
 
@@ -97,50 +98,70 @@ def _packing(kind: type, width: int) -> tuple[Any, Any]:
     return numba.njit(eval(f"lambda words: {built}", {"kind": kind, "__name__": __name__})), spread
 
 
-@lru_cache(MOST_KEPT)
-def _linked(rolls: Any, moves: Any, outcome: Any, kind: type, width: int) -> Any:
-    built, spread = _packing(kind, width)
-    pairs = rolls and numba.njit(inline="always")(_pairs_of(rolls, built))
+def _listing(moves: Any, has_rolls: bool, is_ours: bool) -> Any:
+    """`moves`, with the three more arguments of _fusing.py."""
+    if is_ours and (function := fused(moves.py_func)):
+        return numba.njit(function, boundscheck=True)
 
-    @numba.njit(inline="always")
-    def put(child: Any, children: Any, count: int) -> None:
-        for place, word in enumerate(spread(child)):
-            children[count * width + place] = word
-
-    def alternate(words: Any, children: Any, flags: Any, points: Any, weights: Any) -> int:
-        position, count = built(words), 0
-        if _is_over(outcome(position), weights):
-            return 0 if weights[0] in (1, 0, -1) else FAULT
-        for child in moves(position):
-            if count == MAX_MOVES:
-                return FAULT
-            put(child, children, count)
-            flags[count], points[count], count = PASSES_TURN, 0, count + 1
-        weights[0] = 1 if count else -1
-        if count:
-            flags[count - 1] |= ENDS_ROLL
+    def of_position(position: Any, put: Any, out: Any, count: int) -> int:
+        for move in moves(position):
+            count = put(move, out, count)
         return count
 
-    def with_rolls(words: Any, children: Any, flags: Any, points: Any, weights: Any) -> int:
-        position, count, listed, tried = built(words), 0, 0, 0
+    def of_roll(position: Any, roll: Any, put: Any, out: Any, count: int) -> int:
+        for move in moves(position, roll):
+            count = put(move, out, count)
+        return count
+
+    return numba.njit(of_roll if has_rolls else of_position)
+
+
+@lru_cache(MOST_KEPT)
+def _linked(rolls: Any, moves: Any, outcome: Any, is_ours: bool, kind: type, width: int) -> Any:
+    built, spread = _packing(kind, width)
+    pairs = rolls and numba.njit(inline="always")(_pairs_of(rolls, built))
+    listed = _listing(moves, bool(rolls), is_ours)
+
+    @numba.njit
+    def put_position(child: Any, out: Any, count: int) -> int:
+        if count == MAX_MOVES:
+            raise ValueError
+        for place, word in enumerate(spread(child)):
+            out[0][count * width + place] = word
+        out[1][count], out[2][count] = PASSES_TURN, 0
+        return count + 1
+
+    @numba.njit
+    def put_move(move: Any, out: Any, count: int) -> int:
+        if move[1] >> 1 or not abs(_points(move)) <= MAX_POINTS:
+            raise ValueError
+        put_position(move[0], out, count)
+        out[1][count], out[2][count] = 0 if move[1] else PASSES_TURN, _points(move)
+        return count + 1
+
+    def alternate(words: Any, out: Any, weights: Any) -> int:
+        if _is_over(outcome(position := built(words)), weights):
+            return 0 if weights[0] in (1, 0, -1) else FAULT
+        count: int = listed(position, put_position, out, 0)
+        weights[0] = 1 if count else -1
+        if count:
+            out[1][count - 1] |= ENDS_ROLL
+        return count
+
+    def with_rolls(words: Any, out: Any, weights: Any) -> int:
+        position, count, kept, tried = built(words), 0, 0, 0
         if _is_over(outcome(position), weights):
             return 0 if abs(weights[0]) <= MAX_POINTS else FAULT
         for roll, weight in pairs(rolls(position)):
-            weights[listed], before, tried = weight + 0, count, tried + 1
-            if not 0 <= weights[listed] <= MAX_WEIGHT or tried > MAX_MOVES:
+            weights[kept], before, tried = weight + 0, count, tried + 1
+            if not 0 <= weights[kept] <= MAX_WEIGHT or tried > MAX_MOVES:
                 return FAULT
-            if weights[listed] == 0:
-                continue
-            for move in moves(position, roll):
-                if count == MAX_MOVES or move[1] >> 1 or not abs(_points(move)) <= MAX_POINTS:
+            if weights[kept]:
+                count = listed(position, roll, put_move, out, count)
+                if count == before:
                     return FAULT
-                put(move[0], children, count)
-                flags[count], points[count] = 0 if move[1] else PASSES_TURN, _points(move)
-                count += 1
-            if count == before:
-                return FAULT
-            flags[count - 1] |= ENDS_ROLL
-            listed += 1
+                out[1][count - 1] |= ENDS_ROLL
+                kept += 1
         return count if count else FAULT
 
     expand = numba.njit(with_rolls if rolls else alternate)
@@ -149,7 +170,7 @@ def _linked(rolls: Any, moves: Any, outcome: Any, kind: type, width: int) -> Any
     @numba.cfunc(types.int64(*map(types.CPointer, arrays)))
     def guarded(words: Any, children: Any, flags: Any, points: Any, weights: Any) -> int:
         try:
-            return int(expand(words, children, flags, points, weights))
+            return int(expand(words, (children, flags, points), weights))
         except Exception:
             return FAULT
 
@@ -158,7 +179,7 @@ def _linked(rolls: Any, moves: Any, outcome: Any, kind: type, width: int) -> Any
 
 def callback(game: Game, like: Any) -> Any:
     shape = (type(like), len(like)) if isinstance(like, tuple) else (int, 1)
-    return _linked(game.rolls, game.moves, game.outcome, *shape)
+    return _linked(game.rolls, game.moves, game.outcome, game.is_ours, *shape)
 
 
 def compiled_game(game: Game, numbering: Numbering, is_asked: bool) -> Game:
@@ -170,6 +191,7 @@ def compiled_game(game: Game, numbering: Numbering, is_asked: bool) -> Game:
         compiled("outcome", game.outcome),
         True,
         written if is_asked else None,
+        not is_jitted(game.moves),
     )
     try:
         callback(game, numbering[0])

@@ -18,6 +18,7 @@ class Game:
     outcome: Any
     is_compiled: bool = False
     as_written: "Game | None" = None  # if we compiled it, to compare with
+    is_ours: bool = False  # whether it was we who compiled `moves`
 
     def rules(self, numbering: Numbering, adding: bool = True) -> Rules:
         """For the kernels, which may be `adding` to `numbering` the positions that they find."""
@@ -30,7 +31,8 @@ class Game:
     def snapshot(self) -> "Game":
         """The same game, whatever globals are later given other values."""
         copied = Snapshot().of
-        return Game(copied(self.rolls), copied(self.moves), copied(self.outcome), self.is_compiled)
+        functions = {name: copied(vars(self)[name]) for name in ("rolls", "moves", "outcome")}
+        return replace(self, **functions, as_written=None)
 
 
 def _never_over(position: Hashable) -> None:

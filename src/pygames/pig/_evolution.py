@@ -22,7 +22,7 @@ from pygames.pig._policies import Perceptron
 from pygames.pig._problem import Problem, problem_of
 from pygames.pig._settings import DEFAULT_SETTINGS, Settings, settled
 from pygames.pig._stand_in import DuelStandIn
-from pygames.pig._team import SLICE_SECONDS, Team
+from pygames.pig._team import LEAST_SECONDS, Team
 
 GA_VERSION = 3  # raise it if a seed would breed something else, so that sweeps never mix the two
 CACHE_BYTES = 16 * 2**20
@@ -187,7 +187,7 @@ def _driver(
         return lambda: run.tell(fitness_by(objective, run.ask(), run.population.generation))
     new_scorer = scorer_maker(objective, game, features, settings.units, settings.opponent, cache)
     seconds = seconds_a_genome(objective, game, features)
-    if settings.changing or (threads > 1 and seconds * settings.population > SLICE_SECONDS):
+    if settings.changing or (threads > 1 and seconds * settings.population > 2 * LEAST_SECONDS):
         team = Team(new_scorer, seconds, threads)
         return lambda: run.tell(team.fitness(run.ask(), progress(None)))
     generations = 1 + int(REPORT_SECONDS / seconds / settings.population)

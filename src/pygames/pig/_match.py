@@ -1,8 +1,9 @@
 """Fixed policies against each other: at one table, and in a tournament."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations
+from contextlib import suppress
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from pygames._core.pig.match import Match
 from pygames._memory import check_fits
 from pygames.errors import BadValueError
 from pygames.pig._duel import chances, check_duel_size
+from pygames.pig._fitness import fitness
 from pygames.pig._game import STANDARD_GAME, Game
 from pygames.pig._policies import KernelPolicy, Policy, for_kernels
 
@@ -171,10 +173,33 @@ def round_robin(
            [0.512, 0.5  ]])
     """
     check_duel_size(game)
+    policies = items("policies", policies, MAX_ENTRANTS, least=2)
     players, report = _players(policies, game, MAX_ENTRANTS), progress(on_progress)
     rates = np.full((len(players), len(players)), 0.5)
-    for done, (one, other) in enumerate(combinations(range(len(players)), 2), 1):
-        rates[one, other] = sum(chances(game, players[one], players[other], progress(None))) / 2
-        rates[other, one] = 1 - rates[one, other]
-        report(done, math.comb(len(players), 2))
+    done, total = 0, math.comb(len(players), 2)
+    for other, rival in enumerate(policies):
+        quick = _by_fitness(players[:other], rival, game)
+        for one in range(other):
+            if (rate := quick.get(one)) is None:
+                rate = sum(chances(game, players[one], players[other], progress(None))) / 2
+            rates[one, other], rates[other, one] = rate, 1 - rate
+            report(done := done + 1, total)
+    return rates
+
+
+def _by_fitness(players: list[KernelPolicy], rival: Policy, game: Game) -> dict[int, float]:
+    """The win rates of those rules that `fitness` grades quickly, by their places."""
+    groups: dict[tuple[str, ...], dict[int, Floats]] = defaultdict(dict)
+    for place, (sees, weights, *_) in enumerate(players):
+        if weights is not None and "rolls" not in sees and not game._table.has_wipe_outs:
+            groups[sees][place] = weights
+    rates: dict[int, float] = {}
+    for sees, group in groups.items():
+        units = np.arange(max(map(len, group.values())))
+        genomes = [weights[units % len(weights)] for weights in group.values()]
+        with suppress(BadValueError):  # past the limits of fitness, which are tighter
+            found = fitness(
+                genomes, game, features=sees, objective="duel", opponent=rival, threads=1
+            )
+            rates.update(zip(group, (1 - found) / 2, strict=True))
     return rates

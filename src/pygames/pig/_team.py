@@ -12,7 +12,7 @@ from pygames._core.ga.scorer import Scorer
 from pygames._core.pig.fast.keyed import lanes
 from pygames._threads import run_slices
 
-SLICE_SECONDS = 0.002
+SLICE_SECONDS, LEAST_SECONDS = 0.002, 0.0003  # the second, to be worth waking a thread
 MOST_GENOMES_A_SLICE = 2**14
 
 
@@ -22,7 +22,7 @@ class Team:
     def __init__(
         self, new_scorer: Callable[[], Scorer], seconds_a_genome: float, threads: int
     ) -> None:
-        self._new_scorer, self._threads = new_scorer, threads
+        self._new_scorer, self._threads, self._seconds = new_scorer, threads, seconds_a_genome
         groups = max(1, int(SLICE_SECONDS / seconds_a_genome / lanes))
         self._slice = min(lanes * groups, MOST_GENOMES_A_SLICE)
         self._idle: list[Scorer] = []
@@ -39,5 +39,8 @@ class Team:
             self._idle.append(scorer)  # but not one whose work was cut short
 
         result = np.empty(len(genomes))
-        run_slices(work, len(genomes), self._slice, self._threads, on_progress)
+        size, share = self._slice, -(-len(genomes) // self._threads)
+        if share < size and share * self._seconds > LEAST_SECONDS:  # as in a small generation
+            size = share
+        run_slices(work, len(genomes), size, self._threads, on_progress)
         return result

@@ -92,3 +92,38 @@ def test_disadvantage_is_the_same_past_the_fast_paths_limit():
     game, features = pig.Game(251, (0, 40, 90)), ("rolls", "turn_total", "opponent")
     slow, fast = pig.Perceptron([0, -1, 0, 99], features), pig.Perceptron([0, -1, 99])
     assert pig.disadvantage(slow, game) == pytest.approx(pig.disadvantage(fast, game), abs=1e-13)
+
+
+@pytest.mark.vector
+@pytest.mark.parametrize("step", [1, 1 / 8, 0.1, 1e9])
+@pytest.mark.parametrize("features", [("turn_total", "score", "opponent"), ("opponent", "score")])
+def test_ties_and_flat_units_decide_as_the_policy_does(step, features):
+    game, draw = pig.Game(22), np.random.default_rng(0)
+    genomes = step * draw.integers(-3, 4, (40, 3, len(features) + 1))
+    genomes[..., -1] = step * draw.integers(-40, 12, (40, 3))
+    rival = pig.Perceptron([-1, 1, 2], ["turn_total", "score"])
+    for objective, opponent in (("duel", rival), ("turns", None)):
+        found = pig.fitness(
+            genomes, game, features=features, objective=objective, opponent=opponent
+        )
+        for policy, fitness in zip(
+            (pig.Perceptron(each, features) for each in genomes), found, strict=True
+        ):
+            if opponent is None:
+                assert fitness == pig.expected_turns(policy, game)
+            else:
+                behind = pig.duel(rival, policy, game) - pig.duel(policy, rival, game)
+                assert fitness == pytest.approx(behind, abs=1e-13)
+
+
+def test_a_round_robin_of_every_kind_of_policy():
+    game, pace = (
+        pig.Game(30),
+        pig.Perceptron([[-8, -1, 1, 70], [0, 1, 0, -20]], pig.Settings(objective="duel").features),
+    )
+    players = [pig.HoldAt(9), pace, pig.RollTimes(3), pig.KeepPaceEndRace(9), pig.HoldAt(14)]
+    players.append(pig.solve_duel(game).policy)
+    rates = [
+        [(1 + pig.duel(a, b, game) - pig.duel(b, a, game)) / 2 for b in players] for a in players
+    ]
+    assert pig.round_robin(iter(players), game) == pytest.approx(np.array(rates), abs=1e-13)

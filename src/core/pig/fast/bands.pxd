@@ -11,7 +11,11 @@
 # is above the target, so a dot product of five terms is off by at most 5 u S target, which moves
 # its zero by that over |slope|. The crossing's own five roundings add as much again. Together they
 # are 1.1e-15 S target / |slope|, and `doubt` allows nine times that. S starts at 1e-280 to cover
-# underflow, and a slope of 0 makes the doubt infinite.
+# underflow.
+#
+# Two kinds of unit would always be in doubt. One with a slope of 0 has no crossing, so its true dot
+# product decides. One whose weights are whole, or short binary fractions, often crosses exactly on
+# a total; but its sums are exact, so adding half their least step to its bias changes no decision.
 
 from pygames._core.common.lanes cimport *
 from pygames._core.common.memory cimport allocate_zeros
@@ -22,7 +26,8 @@ cdef struct Unit:
     reals weights[FEATURE_COUNT + 1]   # in the genome's order, the bias last
     reals crossing                     # with the other features at 0
     reals drift[FEATURE_COUNT]         # of the crossing, with each feature
-    uints rising
+    uints rising, flat
+    bint any_flat
 
 
 cdef struct Perceptrons:
@@ -47,14 +52,12 @@ cdef inline Perceptrons* new_perceptrons(features, int units, int target, list o
 cdef inline void spread_genome(
     const Perceptrons* group, int genome, Perceptrons* one
 ) noexcept nogil:
-    """Put one lane's genome in all the lanes of `one`."""
-    cdef const uints* source = <const uints*>group.units
-    cdef size_t index
-    for index in range(group.unit_count * sizeof(Unit) // sizeof(uints)):
-        (<uints*>one.units)[index] = splat_uint(uint_lane(source[index], genome))
-    one.doubt, one.any_rising = splat(lane(group.doubt, genome)), False
-    for index in range(<size_t>group.unit_count):
-        one.any_rising |= any_lane(one.units[index].rising)
+    """Put one lane's weights in all the lanes of `one`, for `search_band`."""
+    cdef int index, slot
+    for index in range(group.unit_count):
+        one.units[index].rising = splat_uint(uint_lane(group.units[index].rising, genome))
+        for slot in range(group.feature_count + 1):
+            one.units[index].weights[slot] = splat(lane(group.units[index].weights[slot], genome))
 
 
 cdef inline void load_genomes(Perceptrons* group, const double* genomes, int count) noexcept nogil:
@@ -63,20 +66,24 @@ cdef inline void load_genomes(Perceptrons* group, const double* genomes, int cou
     cdef const double* source[LANES]
     cdef Unit* unit
     cdef reals size, slope, per_slope, weight = splat(0)
+    cdef uints is_short
     for genome in range(LANES):
         source[genome] = genomes + min(genome, count - 1) * group.unit_count * width
     group.doubt, group.any_rising, group.count = splat(0), False, min(count, LANES)
     for index in range(group.unit_count):
         unit = &group.units[index]
-        size, slope = splat(1e-280), splat(0)
+        size, slope, is_short = splat(1e-280), splat(0), ~splat_uint(0)
         for slot in range(width):
             for genome in range(LANES):
                 set_lane(&weight, genome, source[genome][index * width + slot])
             unit.weights[slot] = weight
             size += magnitude(weight)
+            is_short &= at_least(splat(0), magnitude(nearest(weight * 64.0) - weight * 64.0))
             if slot < group.feature_count and group.features[slot] == TURN_TOTAL:
                 slope = weight
-        per_slope = splat(-1) / slope
+        unit.flat = at_least(splat(0), magnitude(slope))
+        unit.any_flat, per_slope = any_lane(unit.flat), keep(~unit.flat, splat(-1) / slope)
+        weight += keep(is_short & below(size, splat(1e9)), splat(1 / 128.0))
         unit.crossing = weight * per_slope
         for slot in range(group.feature_count):
             unit.drift[group.features[slot]] = unit.weights[slot] * per_slope
@@ -85,24 +92,29 @@ cdef inline void load_genomes(Perceptrons* group, const double* genomes, int cou
         group.any_rising |= any_lane(unit.rising)
 
 
+cdef inline uints _rolls(const Perceptrons* group, const Unit* unit, reals* state) noexcept nogil:
+    cdef reals dot = splat(0)
+    cdef int slot
+    for slot in range(group.feature_count):
+        dot += unit.weights[slot] * state[group.features[slot]]
+    return at_least(dot + unit.weights[group.feature_count], splat(0))
+
+
 cdef inline reals _search_edge(
     const Perceptrons* group, const Unit* unit, reals* state
 ) noexcept nogil:
-    cdef reals dot, edge = splat(0)
-    cdef int slot, step = 1
+    cdef reals edge = splat(0)
+    cdef int step = 1
     while 2 * step <= group.target:
         step *= 2
     while step:
-        state[TURN_TOTAL], dot = edge + <double>(step - 1), splat(0)
-        for slot in range(group.feature_count):
-            dot += unit.weights[slot] * state[group.features[slot]]
-        dot += unit.weights[group.feature_count]
-        edge += keep(at_least(dot, splat(0)) ^ unit.rising, splat(step))
+        state[TURN_TOTAL] = edge + <double>(step - 1)
+        edge += keep(_rolls(group, unit, state) ^ unit.rising, splat(step))
         step //= 2
     return edge
 
 
-cdef inline void _search_band(
+cdef inline void search_band(
     const Perceptrons* group, reals rolls, reals score, reals opponent,
     reals* first_hold, reals* hold_end,
 ) noexcept nogil:
@@ -127,19 +139,20 @@ cdef inline reals edge_above(reals crossing, reals doubt, int target, uints* sur
 
 cdef inline void hold_band(
     const Perceptrons* group, reals rolls, reals score, reals opponent,
-    reals* first_hold, reals* hold_end, bint is_moved,
+    reals* first_hold, reals* hold_end,
 ) noexcept nogil:
-    """Narrow [first_hold, hold_end) to the totals on which every unit holds.
-
-    If `is_moved`, each unit's crossing is already that at these rolls and this score.
-    """
+    """Narrow [first_hold, hold_end) to the totals on which every unit holds."""
     cdef reals crossing, first = splat(-1), end = splat(1e9)
+    cdef reals state[FEATURE_COUNT]
     cdef uints sure = ~splat_uint(0)
     cdef const Unit* unit = group.units
     for _ in range(group.unit_count):
         crossing = unit.crossing + unit.drift[OPPONENT] * opponent
-        if not is_moved:
-            crossing += unit.drift[ROLLS] * rolls + unit.drift[SCORE] * score
+        crossing += unit.drift[ROLLS] * rolls + unit.drift[SCORE] * score
+        if unit.any_flat:
+            state[ROLLS], state[SCORE], state[OPPONENT] = rolls, score, opponent
+            state[TURN_TOTAL] = splat(0)
+            crossing = choose(unit.flat, keep(_rolls(group, unit, state), splat(1e9)) - 1, crossing)
         if group.any_rising:
             end = choose(unit.rising, lesser(end, crossing), end)
             crossing = choose(unit.rising, first, crossing)
@@ -149,6 +162,6 @@ cdef inline void hold_band(
     if group.any_rising:
         end = edge_above(end, group.doubt, group.target, &sure)
     if any_lane(~sure):
-        _search_band(group, rolls, score, opponent, first_hold, hold_end)
+        search_band(group, rolls, score, opponent, first_hold, hold_end)
     else:
         first_hold[0], hold_end[0] = greater(first_hold[0], first), lesser(hold_end[0], end)

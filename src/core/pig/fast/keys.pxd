@@ -58,8 +58,7 @@ cdef inline int write_turns(KeyWriter* writer, int first_genome) except -1 nogil
                 rolls += 1
                 first_hold, hold_end = low, end
                 hold_band(
-                    &group, splat(rolls), splat(score), splat(opponent),
-                    &first_hold, &hold_end, False,
+                    &group, splat(rolls), splat(score), splat(opponent), &first_hold, &hold_end
                 )
                 holds = below(first_hold, hold_end)
                 word = holds & band_word(first_hold, choose(below(hold_end, end), hold_end, no_end))

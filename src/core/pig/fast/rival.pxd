@@ -18,7 +18,10 @@ cdef class Rival:
     cdef double* lands       # [hold, total - hold]: the chance of ending on that total
     cdef double* reaches     # [hold]: the chance of reaching it; then a vector's worth of zeros
     cdef Block* blocks       # [our score, the rival's / lanes]
+    cdef int* live          # (live_count,) the vectors of scores that it can come to, rising
+    cdef int live_count
     cdef list memory
 
+    cdef int find_live_columns(self, int lanes) except -1
     cdef int tabulate_holds(self) except -1
     cdef int tabulate_blocks(self, int lanes) except -1

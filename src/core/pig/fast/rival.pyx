@@ -19,6 +19,24 @@ cdef class Rival:
         if not self.game.wipe_share:
             self.tabulate_holds()
             self.tabulate_blocks(lanes)
+            self.find_live_columns(lanes)
+
+    cdef int find_live_columns(self, int lanes) except -1:
+        cdef int score, other, total, target = self.game.target
+        cdef const Outcomes* turn
+        cdef char* is_reached = <char*>allocate_zeros(self.memory, target)
+        self.live = <int*>allocate_zeros(self.memory, target * sizeof(int))
+        is_reached[0] = True
+        for other in range(target):
+            if is_reached[other]:
+                for score in range(self.turns.opponents):
+                    turn = turn_at(self.turns, other, score)
+                    for total in range(turn.first, turn.first + turn.count):
+                        is_reached[other + total] = True
+                if not self.live_count or self.live[self.live_count - 1] != other // lanes:
+                    self.live[self.live_count] = other // lanes
+                    self.live_count += 1
+        return 0
 
     cdef int tabulate_holds(self) except -1:
         cdef const Game* game = &self.game

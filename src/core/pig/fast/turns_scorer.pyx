@@ -68,7 +68,7 @@ cdef int write_lines(KeyWriter* writer, int first_genome) except -1 nogil:
     cdef reals needed = splat(target), start, drift, doubt, roll, low, end, first_hold
     cdef uints word, sure = ~splat_uint(0)
     cdef uint32_t* key
-    if any_lane(unit.rising | at_least(unit.drift[ROLLS], most - 1.5)):
+    if any_lane(unit.rising | unit.flat | at_least(unit.drift[ROLLS], most - 1.5)):
         return False
     for genome in range(LANES):
         start, drift = splat(lane(unit.crossing, genome)), splat(lane(unit.drift[ROLLS], genome))
