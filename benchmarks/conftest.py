@@ -1,8 +1,12 @@
 """The fixtures that time each side of a job; table.py prints the result."""
 
 import itertools
+import math
+import multiprocessing
 import os
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -80,6 +84,34 @@ def race(benchmark, results):
         return answer, their_answer
 
     return race
+
+
+@pytest.fixture
+def two_core_floor(note, benchmark):
+    """Two threads must gain `wanted` of a perfect 2, or that share of what two processes gain here.
+
+    `job` is the work on one thread.
+    """
+
+    def seconds(job, processes):
+        context, started = multiprocessing.get_context("fork"), time.perf_counter()
+        children = [context.Process(target=job) for _ in range(processes)]
+        for child in children:
+            child.start()
+        for child in children:
+            child.join()
+        return time.perf_counter() - started
+
+    def two_core_floor(wanted, job):
+        if not benchmark.enabled:
+            return wanted
+        repeats = math.ceil(0.5 / timeit.timeit(job, number=1))
+        repeated = partial(timeit.timeit, job, number=repeats)
+        gain = median(2 * seconds(repeated, 1) / seconds(repeated, 2) for _ in range(3))
+        note(benchmark.name, f"two independent processes gain {gain:.2f}x")
+        return round(wanted * min(gain / 2, 1), 2)
+
+    return two_core_floor
 
 
 @pytest.fixture

@@ -53,7 +53,7 @@ def test_ur_with_tuples(race, sized):
     assert tuples == pytest.approx(packed, abs=1e-10)
 
 
-def test_ur_on_two_threads(race, sized):
+def test_ur_on_two_threads(race, sized, two_core_floor):
     ur(1)
     two, one = race(
         "solve_chance, Ur with 4 pieces, two threads",
@@ -63,7 +63,7 @@ def test_ur_on_two_threads(race, sized):
         rounds=3,
         repeats=1,
         warm=False,
-        floor=1.5,
+        floor=two_core_floor(1.5, lambda: ur(sized(3, 1), threads=1)),
     )
     assert two == one
 

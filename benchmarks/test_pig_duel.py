@@ -40,6 +40,61 @@ def test_duel_fitness(race, sized):
     assert np.allclose(ours, theirs, rtol=0, atol=1e-13)
 
 
+GOOD = np.array([[-7, -1, 1, 144], [0.02, 1, 3, -269], [2, 5, 1, -427], [-10, -3, 2, 190]])
+
+
+def near_a_good_rule(count):
+    return GOOD * (1 + 0.03 * np.random.default_rng(0).normal(size=(count, 4, 4)))
+
+
+def duel_fitness(genomes, **options):
+    return pig.fitness(genomes, features=FEATURES, objective="duel", threads=1, **options)
+
+
+@pytest.mark.parametrize("kind", ["whole weights", "a weight of 0 on the turn total"])
+def test_duel_fitness_has_no_cliff(race, sized, kind):
+    near = near_a_good_rule(sized(1000, 4))
+    special = np.rint(near) if kind == "whole weights" else near * (GOOD != 0.02)
+    found, _ = race(
+        f"Pig duel fitness, {kind}",
+        "itself, near a good rule",
+        lambda: duel_fitness(special),
+        lambda: duel_fitness(near),
+        floor=0.77,
+    )
+    rule, best = pig.Perceptron(special[0], FEATURES), pig.solve_duel().policy
+    assert found[0] == pytest.approx(pig.duel(best, rule) - pig.duel(rule, best), abs=1e-13)
+
+
+def test_the_default_duel_on_two_threads(race, sized, two_core_floor):
+    def search(threads):
+        settings = pig.Settings(objective="duel", budget=sized(8000, 50))
+        return pig.evolve(settings, rng=0, threads=threads).best
+
+    two, one = race(
+        "Pig evolve, the default duel, two threads",
+        "one thread",
+        lambda: search(2),
+        lambda: search(1),
+        repeats=1,
+        floor=two_core_floor(1.5, lambda: search(1)),
+    )
+    assert two == one
+
+
+def test_round_robin(race, sized):
+    genomes = near_a_good_rule(sized(25, 3))
+    rules = [pig.Perceptron(genome, FEATURES) for genome in genomes]
+    rates, behind = race(
+        "Pig round_robin of 25 perceptrons",
+        "itself, by 25 calls of fitness",
+        lambda: pig.round_robin(rules),
+        lambda: [duel_fitness(genomes, opponent=rule) for rule in rules],
+        floor=1,
+    )
+    assert np.allclose(rates, (1 - np.transpose(behind)) / 2, rtol=0, atol=1e-13)
+
+
 def keep_pace(rolls, total, score, opponent):
     return max(score, opponent) >= 71 or total < 21 + (opponent - score + 4) // 8
 

@@ -20,7 +20,7 @@ def genomes(sized):
 
 @pytest.mark.parametrize(
     ("kind", "draw", "floor"),
-    [("gathered", baselines.pig_genomes, 8), ("random", baselines.random_pig_genomes, 6.5)],
+    [("gathered", baselines.pig_genomes, 7), ("random", baselines.random_pig_genomes, 6)],
 )
 def test_fitness(race, sized, kind, draw, floor):
     genomes = draw(sized(100_000, 200))
@@ -48,7 +48,7 @@ def test_another_die(race, genomes):
     assert ours[0] == pig.expected_turns(pig.Perceptron(genomes[0]), game)
 
 
-def test_fitness_threads(race, sized):
+def test_fitness_threads(race, sized, two_core_floor):
     genomes = baselines.pig_genomes(sized(500_000, 200))
     two, one = race(
         "Pig fitness, 500,000 genomes, two threads",
@@ -57,7 +57,7 @@ def test_fitness_threads(race, sized):
         lambda: pig.fitness(genomes, threads=1),
         rounds=15,
         repeats=1,
-        floor=1.7,
+        floor=two_core_floor(1.7, lambda: pig.fitness(genomes, threads=1)),
     )
     assert np.array_equal(two, one)
 

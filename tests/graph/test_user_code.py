@@ -131,7 +131,12 @@ def test_named_tuples_and_moves_run_both_ways():
 
 
 def test_a_generator_is_fused_only_from_its_own_source():
-    source = "def moves(at):\n    for step in (1, 2):\n        if at < step: return\n        yield at - step\n"
+    source = textwrap.dedent("""
+        def moves(at):
+            for step in (1, 2):
+                if at < step: return
+                yield at - step
+    """)
     Path("takes.py").write_text(source)
     moves = runpy.run_path(str(Path("takes.py").resolve()))["moves"]
     for at in range(4):

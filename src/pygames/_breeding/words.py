@@ -60,7 +60,7 @@ def in_words(units: list[list[float]], names: list[str], subject: str, go: str, 
                 return f"Always {go}."
         elif largest <= LARGEST_WHOLE and all(each.is_integer() for each in (*weights, bias)):
             conditions.append(_in_whole_numbers(terms, bias, subject))
-        elif abs(terms.get(subject, 0)) >= SLIGHT * largest:
+        elif abs(terms.get(subject, 0)) / largest >= SLIGHT:
             conditions.append(_in_decimals(terms, bias, subject))
         else:
             heaviest = max(terms, key=lambda name: abs(terms[name]))

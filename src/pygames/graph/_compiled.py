@@ -140,7 +140,8 @@ def _linked(rolls: Any, moves: Any, outcome: Any, is_ours: bool, kind: type, wid
         return count + 1
 
     def alternate(words: Any, out: Any, weights: Any) -> int:
-        if _is_over(outcome(position := built(words)), weights):
+        position = built(words)
+        if _is_over(outcome(position), weights):
             return 0 if weights[0] in (1, 0, -1) else FAULT
         count: int = listed(position, put_position, out, 0)
         weights[0] = 1 if count else -1

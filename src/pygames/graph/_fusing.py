@@ -15,24 +15,27 @@ EXTRA = "_put", "_out", "_count"
 
 
 class _Fuser(ast.NodeTransformer):
-    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+    def visit_Expr(self, node: ast.Expr) -> list[ast.stmt]:
         if not (isinstance(node.value, ast.Yield) and node.value.value):
-            return node
-        return self._at(node, f"_count = _put(({ast.unparse(node.value.value)}), _out, _count)")
+            return [node]
+        move = ast.unparse(node.value.value)
+        return self._at(node, f"_next = ({move}); _count = _put(_next, _out, _count)")
 
-    def visit_Return(self, node: ast.Return) -> ast.AST:
+    def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
         return self._at(node, "return _count")
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         return node  # an inner one is left as it is
 
-    def _at(self, node: ast.stmt, text: str) -> ast.AST:
-        return ast.increment_lineno(ast.parse(text).body[0], node.lineno - 1)
+    def _at(self, node: ast.stmt, text: str) -> list[ast.stmt]:
+        return ast.increment_lineno(ast.parse(text), node.lineno - 1).body
 
 
 def fused(function: FunctionType) -> FunctionType | None:
-    """With three more arguments: `yield move` is `count = put(move, out, count)`, and it returns
-    the count. None unless its source is at hand, and is certainly what it was made from."""
+    """With three more arguments, so that `yield move` is `count = put(move, out, count)`.
+
+    It returns the count. None unless the very source that it was made from is at hand.
+    """
     code = function.__code__
 
     def made_from(tree: ast.Module) -> list[CodeType]:
@@ -42,7 +45,8 @@ def fused(function: FunctionType) -> FunctionType | None:
 
     try:
         tree = ast.parse("".join(linecache.getlines(code.co_filename)))
-        if made_from(tree) != [code] or function.__defaults__ or {*EXTRA} & {*code.co_varnames}:
+        names = {*code.co_varnames, *code.co_names, *code.co_freevars, *code.co_cellvars}
+        if made_from(tree) != [code] or function.__defaults__ or names & {*EXTRA, "_next"}:
             return None
     except (SyntaxError, ValueError):
         return None

@@ -159,7 +159,8 @@ cdef class BandScorer(KeyedScorer):
         cdef Py_ssize_t column
         cdef reals needed = splat(target - score), last = splat(target - 1)
         cdef reals least = splat(self.game.least), most = splat(self.game.most)
-        cdef reals doubt = splat(lines.doubt), others, first, end, lowest = needed, highest = splat(0)
+        cdef reals doubt = splat(lines.doubt), lowest = needed, highest = splat(0)
+        cdef reals others, first, end
         cdef reals band[2]
         cdef uints sure, holds, narrow
         cdef Line* line = lines.falling
