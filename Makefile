@@ -6,7 +6,8 @@ WORKERS ?= --numprocesses auto --maxprocesses 4 --dist worksteal
 BUILD_INPUTS := pyproject.toml setup.py $(shell find src/core -type f)
 KERNELS := $(subst /,.,$(patsubst src/core/%.pyx,pygames/_core/%,$(filter %.pyx,$(BUILD_INPUTS))))
 
-.PHONY: run test lint bench bench-search test-checked test-install clean
+.PHONY: run test lint bench bench-search test-checked test-install test-lowest test-newest \
+	check-release clean
 
 run: $(VENV)/built
 	$(BIN)/pygames pig evolve $(ARGS)
@@ -38,15 +39,23 @@ test-checked: SANITIZED = ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=
 test-checked:
 	$(PYTHON) -m venv $(CHECKED)
 	PYGAMES_CHECKED=1 $(CHECKED)/bin/python -m pip install --quiet ".[test]"
-	$(SANITIZED) $(CHECKED)/bin/pytest --capture=sys -m "not memory and not browser" \
+	$(SANITIZED) $(CHECKED)/bin/pytest $(WORKERS) --capture=sys -m "not memory and not browser" \
 		--ignore tests/test_docs.py $(ARGS)
 	$(SANITIZED) PYGAMES_SIMD=off $(CHECKED)/bin/pytest --capture=sys -m "vector and not memory"
 
 test-install:
 	PYTHON=$(PYTHON) .ci/check-install
 
+test-lowest test-newest:
+	PYTHON=$(PYTHON) .ci/check-versions $(subst test-,,$@) $(WORKERS) $(ARGS)
+
+check-release: test-checked test-lowest test-newest test-platforms build-clang
+	$(MAKE) bench bench-search ARGS="--small --benchmark-disable"
+
+-include platforms.mk
+
 clean:
-	rm -rf $(VENV) $(CHECKED) build dist *.egg-info
+	rm -rf $(VENV) $(VENV)-* build dist *.egg-info
 	find src -name '*.so' -delete
 
 $(BIN)/python:

@@ -29,7 +29,7 @@ def test_one_worker(race, sized, sweep):
     assert ours == theirs
 
 
-def test_two_workers(race, sized, sweep):
+def test_two_workers(race, sized, sweep, two_core_floor):
     runs = sized(500, 4)
     two, one = race(
         "Sweep of 500 runs, two workers",
@@ -37,7 +37,7 @@ def test_two_workers(race, sized, sweep):
         lambda: sweep(runs, workers=2),
         lambda: sweep(runs, workers=1),
         repeats=1,
-        floor=1.7,
+        floor=two_core_floor(1.7, lambda: pig.evolve(rng=0, threads=1)),
     )
     assert two == one
 

@@ -18,6 +18,9 @@ T = TypeVar("T")
 PathLike = str | os.PathLike[str]
 Progress = Callable[[int, int | None], object]
 
+_SHORT = reprlib.Repr()
+_SHORT.maxother = 80  # enough for a position that is a NamedTuple
+
 
 def shown(value: object) -> str:
     """A repr short enough for a one-line message."""
@@ -26,7 +29,7 @@ def shown(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 200:
         return f"a number of about {round(value.bit_length() * math.log10(2)):,} digits"
     try:
-        return " ".join(reprlib.repr(value).split())
+        return " ".join(_SHORT.repr(value).split())
     except ValueError:  # it holds an int too long to print
         return f"a {type(value).__name__}"
 

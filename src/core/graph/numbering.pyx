@@ -94,10 +94,12 @@ def is_whole(position):
 cdef bint read_int(value, int64_t* word) except -1:
     """Whether it equals an int64, as a key of a dict would."""
     try:
+        if isinstance(value, np.ndarray) or not INT64_MIN <= value <= INT64_MAX:
+            return False
         word[0] = int(value)
-    except (TypeError, ValueError, OverflowError):
+    except (TypeError, ValueError, ArithmeticError):
         return False
-    return not isinstance(value, np.ndarray) and bool(word[0] == value)
+    return bool(word[0] == value)
 
 
 cdef bint read_row(Packed packed, position, int64_t* row) except -1:
