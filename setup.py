@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -95,8 +96,11 @@ class BuildExt(build_ext):
         super().copy_extensions_to_source()
 
 
+if sys.platform == "win32":  # MSVC has no vector types, and GCC misaligns AVX's on the stack there
+    sys.exit("pygames is not compiled on Windows: install its wheel, as docs/install.md describes")
+
 modules = portable_builds()
-if sysconfig.get_platform().endswith("x86_64"):
+if sysconfig.get_platform().endswith(("x86_64", "amd64")):
     modules += [
         vector_build(module, path, flags)
         for path, (kernels, flags) in VECTOR_PATHS.items()

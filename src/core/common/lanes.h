@@ -1,5 +1,5 @@
 /* Lane primitives over GCC/Clang vector types. A kernel written on them builds for AVX-512 (8 lanes
- * of 64 bits), AVX2 (4) and any other processor (2), and gives the same bits on all. */
+ * of 64 bits), AVX2 (4), and SSE2, NEON or any other (2), and gives the same bits on all. */
 #ifndef PYGAMES_LANES_H
 #define PYGAMES_LANES_H
 
@@ -21,6 +21,9 @@
 #ifdef __SSE2__
 #include <emmintrin.h>
 #define X86(operation) _mm_##operation
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define NEON
 #endif
 #endif
 
@@ -48,6 +51,8 @@ PRIMITIVE reals keep(uints mask, reals value) { return (reals)(mask & (uints)val
 PRIMITIVE reals choose(uints mask, reals yes, reals no) {
 #if LANES == 4
     return _mm256_blendv_pd(no, yes, (reals)mask);
+#elif defined(NEON)
+    return (reals)vbslq_u64(mask, (uints)yes, (uints)no);
 #else
     return (reals)((mask & (uints)yes) | (~mask & (uints)no));
 #endif
@@ -68,9 +73,14 @@ PRIMITIVE int lane_bits(uints mask) { return _mm512_movepi64_mask((__m512i)mask)
 PRIMITIVE int lane_bits(uints mask) { return X86(movemask_pd)((reals)mask); }
 #endif
 #else
+/* NEON's own minimum and maximum differ from x86's on NaN and on -0. */
 PRIMITIVE reals lesser(reals a, reals b) { return choose(below(a, b), a, b); }
 PRIMITIVE reals greater(reals a, reals b) { return choose(below(b, a), a, b); }
+#ifdef NEON
+PRIMITIVE int lane_bits(uints mask) { return vaddvq_u64(mask & (uints){1, 2}); }
+#else
 PRIMITIVE int lane_bits(uints mask) { return (mask[0] & 1) | (mask[1] & 2); }
+#endif
 #endif
 PRIMITIVE int any_lane(uints mask) { return lane_bits(mask) != 0; }
 
@@ -78,6 +88,8 @@ PRIMITIVE int any_lane(uints mask) { return lane_bits(mask) != 0; }
 PRIMITIVE reals add_if(reals total, reals value, reals bit) {
 #ifdef __FMA__
     return X86(fmadd_pd)(value, bit, total);
+#elif defined(NEON)
+    return vfmaq_f64(total, value, bit);
 #else
     return total + value * bit;
 #endif
@@ -100,6 +112,8 @@ PRIMITIVE uints load_halves(const uint32_t* place) {
     return (uints)_mm512_cvtepu32_epi64(_mm256_loadu_si256((const __m256i*)place));
 #elif LANES == 4
     return (uints)_mm256_cvtepu32_epi64(_mm_loadu_si128((const __m128i*)place));
+#elif defined(NEON)
+    return vmovl_u32(vld1_u32(place));
 #else
     return (uints){place[0], place[1]};
 #endif
@@ -115,6 +129,8 @@ PRIMITIVE reals pick(const double* place, uints offsets) {
 #elif LANES == 4
     uints low = offsets + offsets;
     return (reals)_mm256_permutevar8x32_ps((__m256)load(place), (__m256i)(low | (low + 1) << 32));
+#elif defined(NEON)
+    return choose(vceqzq_u64(offsets), vld1q_dup_f64(place), vld1q_dup_f64(place + 1));
 #else
     return (reals){place[offsets[0]], place[offsets[1]]};
 #endif

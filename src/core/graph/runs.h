@@ -21,6 +21,8 @@ PRIMITIVE uint32_t* decide_run(
         *(cell_block*)(cells + first) = (block & ~settled) | (verdict & settled);
 #ifdef X86
         int bits = X86(movemask_ps)(X86(castpd_ps)((reals)settled));
+#elif defined(NEON)
+        int bits = vaddvq_s32(settled & (cell_block){1, 2, 4, 8});
 #else
         int bits = 0;
         for (int index = 0; index < CELLS; index++) bits |= settled[index] & 1 << index;

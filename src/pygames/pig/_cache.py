@@ -22,7 +22,8 @@ def _after_fork() -> None:
         cache._table.after_fork()
 
 
-os.register_at_fork(after_in_child=_after_fork)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 class FitnessCache:

@@ -1,0 +1,22 @@
+# Wheels, and their tests under emulation. These need x86-64 Debian, and micromamba on the PATH.
+.PHONY: wheels test-platforms build-clang
+
+PYTHON ?= python3
+PLATFORMS ?= aarch64 windows
+WHEELS := build/platforms
+WHEEL_INPUTS := pyproject.toml setup.py README.md .ci/build-wheel \
+	$(shell find src/core src/pygames -type f -not -name '*.so' -not -name '*.pyc')
+
+wheels: $(WHEELS)/x86_64.built $(WHEELS)/aarch64.built $(WHEELS)/windows.built
+
+test-platforms: $(WHEELS)/x86_64.built $(PLATFORMS:%=$(WHEELS)/%.built)
+	PYTHON=$(PYTHON) .ci/test-wheels $(PLATFORMS)
+
+build-clang: $(WHEELS)/x86_64.built $(WHEELS)/clang.built
+	PYTHON=$(PYTHON) .ci/test-wheels clang
+
+# One at a time, even under -j: they share Cython's output.
+$(WHEELS)/%.built: $(WHEEL_INPUTS)
+	@mkdir -p $(WHEELS)
+	PYTHON=$(PYTHON) flock $(WHEELS)/lock .ci/build-wheel $*
+	@touch $@
