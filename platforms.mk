@@ -10,12 +10,12 @@ WHEEL_INPUTS := pyproject.toml setup.py README.md .ci/build-wheel \
 wheels: $(WHEELS)/x86_64.built $(WHEELS)/aarch64.built $(WHEELS)/windows.built
 
 test-platforms: $(WHEELS)/x86_64.built $(PLATFORMS:%=$(WHEELS)/%.built)
-	PYTHON=$(PYTHON) .ci/test-wheels $(PLATFORMS)
+	PYTHON=$(PYTHON) flock $(WHEELS)/lock .ci/test-wheels $(PLATFORMS)
 
 build-clang: $(WHEELS)/x86_64.built $(WHEELS)/clang.built
-	PYTHON=$(PYTHON) .ci/test-wheels clang
+	PYTHON=$(PYTHON) flock $(WHEELS)/lock .ci/test-wheels clang
 
-# One at a time, even under -j: they share Cython's output.
+# The lock keeps these to one at a time, even under -j: they share Cython's output and the record.
 $(WHEELS)/%.built: $(WHEEL_INPUTS)
 	@mkdir -p $(WHEELS)
 	PYTHON=$(PYTHON) flock $(WHEELS)/lock .ci/build-wheel $*
