@@ -16,6 +16,8 @@ from tests.support import ROOT
 
 UR = runpy.run_path(str(ROOT / "examples" / "ur.py"))
 UR_RULES = UR["COINS"], UR["moves"], UR["outcome"]
+# Where NumPy has nothing wider than a double, as on Windows, a slow game needs a looser tolerance.
+SLOW = 1e-10 if np.finfo(np.longdouble).eps < np.finfo(float).eps else 1e-7
 
 
 @st.composite
@@ -103,10 +105,11 @@ def ruin(steps, turn=0):
 
 @pytest.mark.parametrize("steps", [1000, 5000])
 def test_a_fair_gamblers_ruin(steps):
-    chances, lengths = solve_table(ruin(steps), 1), solve_table(ruin(steps, turn=1), 1)
+    chances = solve_table(ruin(steps), 1, tolerance=SLOW)
+    lengths = solve_table(ruin(steps, turn=1), 1, tolerance=SLOW)
     for purse in range(steps + 1):
-        assert chances.value(purse) == pytest.approx(purse / steps, abs=1e-10)
-        assert lengths.value(purse) == pytest.approx(purse * (steps - purse), rel=1e-10)
+        assert chances.value(purse) == pytest.approx(purse / steps, abs=SLOW)
+        assert lengths.value(purse) == pytest.approx(purse * (steps - purse), rel=SLOW)
 
 
 def test_a_slow_game_with_choices_for_two():
@@ -117,9 +120,9 @@ def test_a_slow_game_with_choices_for_two():
         game[place] = [(1, [((place, stake), True, 0) for stake in stakes])]
         for stake in stakes:
             game[place, stake] = [(1, [(-place - way * stake, False, 0)]) for way in (-1, 1)]
-    solution = solve_table(game)
+    solution = solve_table(game, tolerance=SLOW)
     assert [solution.value(place) for place in (-150, 0, 299)] == pytest.approx(
-        [-0.5, 0, 299 / 300], abs=1e-10
+        [-0.5, 0, 299 / 300], abs=SLOW
     )
 
 
