@@ -113,6 +113,8 @@ def items(name: str, value: object, most: int, *, least: int = 1) -> list[Any]:
 def file_path(name: str, value: object) -> Path:
     if not isinstance(value, str | os.PathLike):
         raise BadTypeError(f"{name} must be a path, not {shown(value)}")
+    if value == "":
+        raise BadValueError(f"{name} is empty")
     path = Path(value)
     with suppress(UnicodeError):
         if b"\0" not in os.fsencode(path):

@@ -93,6 +93,8 @@ def is_whole(position):
 
 cdef bint read_int(value, int64_t* word) except -1:
     """Whether it equals an int64, as a key of a dict would."""
+    if isinstance(value, np.floating):
+        value = value.item()   # a narrow float would overflow in the comparison
     try:
         if isinstance(value, np.ndarray) or not INT64_MIN <= value <= INT64_MAX:
             return False

@@ -136,7 +136,11 @@ class Settings:
         vars(self).update({name: defaults[name] for name in defaults if vars(self)[name] is None})
         population = whole("population", self.population, 2, MAX_POPULATION)
         generations = whole("generations", self.generations, 1, MAX_GENERATIONS)
-        opponent = parse_policy(self.opponent) if isinstance(self.opponent, str) else self.opponent
+        opponent = self.opponent
+        try:
+            opponent = parse_policy(opponent) if isinstance(opponent, str) else opponent
+        except BadValueError as error:
+            raise BadValueError(f"opponent: {error}") from None
         checked: dict[str, object] = {
             "population": population,
             "features": checked_features(self.features),
