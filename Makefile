@@ -52,7 +52,7 @@ test-lowest test-newest:
 check-release: test-checked test-lowest test-newest test-platforms build-clang
 	$(MAKE) bench bench-search ARGS="--small --benchmark-disable"
 
--include platforms.mk
+include platforms.mk
 
 clean:
 	rm -rf $(VENV) $(VENV)-* build dist *.egg-info

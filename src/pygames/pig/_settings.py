@@ -61,8 +61,8 @@ class Settings:
         mutation moves every gene, so it takes no rate but 1.
     mutation_scale : float, optional
         The spread of a mutation, where a unit's genes have length 1: the ladder's largest, or
-        adaptive mutation's first. Default: 0.3, or 0.5 if adaptive. In a duel, 1 for the ladder
-        and 0.2 if adaptive.
+        adaptive mutation's first. Default: 0.3, or 0.5 if adaptive. In a duel, 1 for the ladder,
+        and 0.2 if adaptive with over four units.
     features : tuple of str, optional
         What the perceptrons see. Default: rolls and turn_total; for a duel, turn_total, score and
         opponent.
@@ -262,11 +262,8 @@ def settled(settings: Settings) -> Settings:
 def _settled(settings: Settings) -> Settings:
     parents, rate, scale = max(2, settings.population // 8), 0.3, 0.3
     if settings.mutation == "adaptive":
-        parents, rate, scale = (
-            settings.population // 2,
-            1.0,
-            0.2 if settings.objective == "duel" else 0.5,
-        )
+        is_wide_duel = settings.objective == "duel" and settings.units > 4
+        parents, rate, scale = settings.population // 2, 1.0, 0.2 if is_wide_duel else 0.5
     elif settings.objective == "duel":
         # A duel's genomes have several units. Rare steps move one while the others stay good.
         rate, scale = 0.15, 1.0 if settings.mutation == "ladder" else scale
