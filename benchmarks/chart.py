@@ -22,7 +22,8 @@ def draw(results, path):
             label = f" {number(row.ratio)}x {row.rival}"
             axes.text(max(row.ratio, 1), place, label, size=8, va="center")
     axes.set_yticks(range(len(rows)), [row.job for row in rows], size=8)
-    axes.set(xscale="log", xlim=(0.6, 100 * max(row.ratio for row in rows)), xlabel="times as fast")
+    ratios = [1, *(row.ratio for row in rows)]
+    axes.set(xscale="log", xlim=(0.8 * min(ratios), 100 * max(ratios)), xlabel="times as fast")
     axes.invert_yaxis()
     figure.legend(loc="outside upper right", ncols=2, frameon=False)
     save_figure(figure, path)
