@@ -1,9 +1,13 @@
 """Options that several commands share, checked before any work starts."""
 
+import inspect
 import os
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from functools import wraps
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +17,30 @@ from pygames.errors import BadValueError
 PLOT_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 # Lets an argument such as -1,0,1 through; the command must then refuse unknown options itself.
 NEGATIVE_ARGUMENTS = {"ignore_unknown_options": True}
+
+
+def option(metavar: str, help: str, **others: Any) -> Any:
+    return typer.Option(metavar=metavar, help=help, **others)
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """A parameter that is a dataclass of options stands for them. They follow the command's own."""
+    own = inspect.signature(command).parameters
+    kinds = {name: one.annotation for name, one in own.items()}
+    groups: dict[str, Any] = {name: kind for name, kind in kinds.items() if is_dataclass(kind)}
+    members = {name: inspect.signature(kind).parameters for name, kind in groups.items()}
+
+    @wraps(command)
+    def spread(**given: Any) -> None:
+        for name, kind in groups.items():
+            given[name] = kind(**{member: given.pop(member) for member in members[name]})
+        command(**given)
+
+    listed = [own[name] for name in own if name not in groups]
+    listed += (member for group in members.values() for member in group.values())
+    vars(spread)["__signature__"] = inspect.Signature(listed)
+    spread.__annotations__ = {one.name: one.annotation for one in listed}
+    return spread
 
 
 def require_extra(extra: str, module: str, option: str) -> None:
@@ -58,14 +86,12 @@ def whole_numbers(option: str, text: str) -> list[int]:
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Plot = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", callback=_plottable, help="Draw a figure: PNG, SVG, PDF or JPEG."),
+    Path | None, option("FILE", "Draw a figure: PNG, SVG, PDF or JPEG.", callback=_plottable)
 ]
 Seed = Annotated[
-    int | None,
-    typer.Option(min=0, metavar="N", callback=_drawn, help="Repeat a run. Default: a fresh seed."),
+    int | None, option("N", "Repeat a run. Default: a fresh seed.", min=0, callback=_drawn)
 ]
-Threads = Annotated[int | None, typer.Option(metavar="N", help="Default: every usable core.")]
+Threads = Annotated[int | None, option("N", "Default: every usable core.")]
 
 
 def group(summary: str) -> typer.Typer:

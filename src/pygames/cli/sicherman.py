@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from pygames import sicherman
-from pygames.cli._options import Json, Plot, whole_numbers, writable
+from pygames.cli._options import Json, Plot, option, whole_numbers, writable
 from pygames.cli._terminal import counted, print_json, progress_bar
 from pygames.cli.dice._arguments import typed_die
 from pygames.cli.dice._showing import faces_in_words
@@ -53,25 +53,16 @@ def relabel(
     sides: Annotated[
         int | None, typer.Argument(metavar="[SIDES]", help="Of each standard die. Default: 8.")
     ] = None,
-    dice: Annotated[
-        int | None, typer.Option(metavar="N", help="How many dice. Default: 2.")
-    ] = None,
-    min_face: Annotated[int, typer.Option(metavar="N", help="0 allows blank faces.")] = 1,
-    max_face: Annotated[int | None, typer.Option(metavar="N", help="Default: no bound.")] = None,
-    method: Annotated[
-        str, typer.Option(metavar="NAME", help="algebra, or smt for Z3 (the smt extra).")
-    ] = "algebra",
+    dice: Annotated[int | None, option("N", "How many dice. Default: 2.")] = None,
+    min_face: Annotated[int, option("N", "0 allows blank faces.")] = 1,
+    max_face: Annotated[int | None, option("N", "Default: no bound.")] = None,
+    method: Annotated[str, option("NAME", "algebra, or smt for Z3 (the smt extra).")] = "algebra",
     like: Annotated[
-        list[str] | None,
-        typer.Option(metavar="DIE", help="Imitate these dice instead; once for each."),
+        list[str] | None, option("DIE", "Imitate these dice instead; once for each.")
     ] = None,
-    into: Annotated[
-        str | None, typer.Option(metavar="LIST", help="New side counts, such as 4,9.")
-    ] = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For Z3.")] = SMT_SECONDS,
-    smtlib: Annotated[
-        Path | None, typer.Option(metavar="FILE", callback=writable, help="Write Z3's formula.")
-    ] = None,
+    into: Annotated[str | None, option("LIST", "New side counts, such as 4,9.")] = None,
+    timeout: Annotated[float, option("SECONDS", "For Z3.")] = SMT_SECONDS,
+    smtlib: Annotated[Path | None, option("FILE", "Write Z3's formula.", callback=writable)] = None,
     plot: Plot = None,
     json: Json = False,
 ) -> None:
@@ -80,13 +71,9 @@ def relabel(
         raise BadValueError(
             "--like takes the place of SIDES and --dice; use --into for new side counts"
         )
-    reference = _in_order(
-        map(typed_die, like)
-        if like
-        else sicherman.standard_dice(
-            8 if sides is None else sides, dice=2 if dice is None else dice
-        )
-    )
+    sides, dice = 8 if sides is None else sides, 2 if dice is None else dice
+    given = map(typed_die, like) if like else sicherman.standard_dice(sides, dice=dice)
+    reference = _in_order(given)
     wanted: dict[str, Any] = {
         "sides": None if into is None else whole_numbers("--into", into),
         "min_face": min_face,

@@ -5,21 +5,10 @@ from decimal import ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from typing import Annotated
 
-import typer
-
 from pygames import dice
-from pygames.cli._options import Json, Plot
+from pygames.cli._options import Json, Plot, option
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.dice._arguments import (
-    File,
-    Layout,
-    Set,
-    Sheet,
-    Typed,
-    chosen_dice,
-    money,
-    percent,
-)
+from pygames.cli.dice._arguments import DiceOptions, chosen_dice, money, percent
 from pygames.cli.dice._showing import exactly, faces_in_json, faces_in_words
 
 THROWS = 10_000
@@ -65,19 +54,13 @@ def _print_advice(analysis: dice.Analysis, names: list[str], odds: dice.Odds) ->
 
 
 def analyse(
-    typed: Typed = None,
-    file: File = None,
-    famous: Set = None,
-    layout: Layout = None,
-    sheet: Sheet = None,
-    copies: Annotated[
-        int, typer.Option(metavar="N", help="Each player sums this many of a die.")
-    ] = 1,
+    given: DiceOptions,
+    copies: Annotated[int, option("N", "Each player sums this many of a die.")] = 1,
     plot: Plot = None,
     json: Json = False,
 ) -> None:
     """Say who should pick first, and what."""
-    dices = chosen_dice(typed, file, famous, layout, sheet)
+    dices = chosen_dice(given)
     names = [str(die.name) for die in dices]
     if plot:
         from pygames import plots

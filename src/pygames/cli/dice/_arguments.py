@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Annotated
@@ -11,26 +12,27 @@ from typing import Annotated
 import typer
 
 from pygames import dice
+from pygames.cli._options import option
 from pygames.errors import BadValueError
 
 # No brackets, name, separator or range to show that one face is what was meant.
 _BARE_NUMBER = re.compile(r"(?!.*\.\.)[-+\u2212\u2013\u2014\d./e\s]+", re.I)
 
-Typed = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[DIE]...", help='Such as 1,1,6 or "Red: 2 2 4" or d6.'),
-]
-File = Annotated[
-    Path | None, typer.Option("--file", metavar="FILE", help="Text, CSV, JSON or Excel.")
-]
-Set = Annotated[
-    str | None, typer.Option("--set", metavar="NAME", help=", ".join(dice.SET_NAMES) + ".")
-]
-Layout = Annotated[
-    str | None, typer.Option(metavar="rows|columns|counts", help="How the dice lie in the file.")
-]
-Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's sheet to read.")]
-Throws = Annotated[int, typer.Option(metavar="N", help="Throws a game, at $1 each.")]
+Throws = Annotated[int, option("N", "Throws a game, at $1 each.")]
+
+
+@dataclass(frozen=True)
+class DiceOptions:
+    typed: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[DIE]...", help='Such as 1,1,6 or "Red: 2 2 4" or d6.'),
+    ] = None
+    file: Annotated[
+        Path | None, typer.Option("--file", metavar="FILE", help="Text, CSV, JSON or Excel.")
+    ] = None
+    set: Annotated[str | None, option("NAME", ", ".join(dice.SET_NAMES) + ".")] = None
+    layout: Annotated[str | None, option("rows|columns|counts", "How the file's dice lie.")] = None
+    sheet: Annotated[str | None, option("NAME", "The workbook's sheet to read.")] = None
 
 
 def typed_die(text: str) -> dice.Die:
@@ -68,21 +70,14 @@ def named(dices: list[dice.Die]) -> list[dice.Die]:
     ]
 
 
-def chosen_dice(
-    typed: list[str] | None,
-    file: Path | None,
-    famous: str | None,
-    layout: str | None,
-    sheet: str | None,
-    least: int = 2,
-) -> list[dice.Die]:
-    dices = list(map(typed_die, typed or []))
+def chosen_dice(given: DiceOptions, least: int = 2) -> list[dice.Die]:
+    dices, file, famous = list(map(typed_die, given.typed or [])), given.file, given.set
     if (bool(dices) + (file is not None) + (famous is not None)) != 1:
         raise BadValueError("give dice in one way: typed out, with --file, or with --set")
-    if sheet is not None and file is None:
+    if given.sheet is not None and file is None:
         raise BadValueError("--sheet names a sheet of a workbook, so it needs --file")
     if file is not None:
-        dices = dice.read(file, layout=layout, sheet=sheet)
+        dices = dice.read(file, layout=given.layout, sheet=given.sheet)
     elif famous is not None:
         dices = dice.named_set(famous)
     if len(dices) < least:

@@ -8,15 +8,11 @@ import numpy as np
 import typer
 
 from pygames import dice
-from pygames.cli._options import Json, Plot, Seed, Threads
+from pygames.cli._options import Json, Plot, Seed, Threads, option
 from pygames.cli._terminal import ask, confirm, counted, print_json, print_table, progress_bar
 from pygames.cli.dice._arguments import (
-    File,
-    Layout,
-    Set,
-    Sheet,
+    DiceOptions,
     Throws,
-    Typed,
     chosen_dice,
     endings,
     money,
@@ -44,7 +40,7 @@ def simulate(
         list[str], typer.Argument(metavar="DIE DIE", help="Yours, then the opponent's.")
     ],
     throws: Throws = 10_000,
-    games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 1,
+    games: Annotated[int, option("N", "How many games to play.")] = 1,
     seed: Seed = None,
     threads: Threads = None,
     plot: Plot = None,
@@ -126,16 +122,12 @@ def _picked(dices: list[dice.Die], taken: int | None, answer: str) -> int:
 
 
 def play(
-    typed: Typed = None,
-    file: File = None,
-    famous: Set = None,
-    layout: Layout = None,
-    sheet: Sheet = None,
+    given: DiceOptions,
     throws: Throws = 10_000,
     seed: Seed = None,
 ) -> None:
     """Play for dollars against the computer, which decides who picks first."""
-    dices = chosen_dice(typed, file, famous, layout, sheet)
+    dices = chosen_dice(given)
     _check_throws(throws)
     strategy, rng, purse = dice.compute_strategy(dices), np.random.PCG64(seed), 0
     print(

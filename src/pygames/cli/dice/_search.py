@@ -5,24 +5,20 @@ from typing import Annotated, Any
 import typer
 
 from pygames import dice
-from pygames.cli._options import Json, Threads
+from pygames.cli._options import Json, Threads, option
 from pygames.cli._terminal import counted, print_json, print_table, progress_bar, shown
 from pygames.cli.dice._showing import faces_in_words
 from pygames.errors import BadValueError
 
 
 def search(
-    sides: Annotated[int, typer.Option(metavar="N", help="Sides on each die.")],
-    values: Annotated[
-        str, typer.Option(metavar="A..B", help="The faces allowed: 1..6, or a list.")
-    ],
-    length: Annotated[int, typer.Option(metavar="N", help="Dice in a cycle.")] = 3,
+    sides: Annotated[int, option("N", "Sides on each die.")],
+    values: Annotated[str, option("A..B", "The faces allowed: 1..6, or a list.")],
+    length: Annotated[int, option("N", "Dice in a cycle.")] = 3,
     majority: Annotated[
         bool, typer.Option("--majority", help="To beat is to win over half of all throws.")
     ] = False,
-    total: Annotated[
-        str | None, typer.Option(metavar="N", help="What every die's faces add up to.")
-    ] = None,
+    total: Annotated[str | None, option("N", "What every die's faces add up to.")] = None,
     ties: Annotated[bool, typer.Option(help="Whether a value may be on two dice.")] = True,
     once: Annotated[
         bool, typer.Option("--once", help="The dice use each value once between them.")
@@ -31,7 +27,7 @@ def search(
         bool, typer.Option("--near-copies", help="List sets in which the same faces win, too.")
     ] = False,
     count: Annotated[bool, typer.Option("--count", help="Count the triples instead.")] = False,
-    limit: Annotated[int, typer.Option(metavar="N", help="How many cycles to list.")] = 10,
+    limit: Annotated[int, option("N", "How many cycles to list.")] = 10,
     threads: Threads = None,
     json: Json = False,
 ) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pygames import dice
 from pygames.cli._options import Json, Plot
 from pygames.cli._terminal import print_json, print_note, print_table, progress_bar
-from pygames.cli.dice._arguments import File, Layout, Set, Sheet, Typed, chosen_dice, percent
+from pygames.cli.dice._arguments import DiceOptions, chosen_dice, percent
 from pygames.cli.dice._histogram import mean_and_spread, print_histogram, rounded
 from pygames.cli.dice._showing import exactly, faces_in_json, faces_in_words
 from pygames.errors import BadValueError
@@ -52,17 +52,9 @@ def _throw_one(die: dice.Die, json: bool) -> None:
     print_histogram(die)
 
 
-def throw(
-    typed: Typed = None,
-    file: File = None,
-    famous: Set = None,
-    layout: Layout = None,
-    sheet: Sheet = None,
-    plot: Plot = None,
-    json: Json = False,
-) -> None:
+def throw(given: DiceOptions, plot: Plot = None, json: Json = False) -> None:
     """How one die or roll falls; or which of several is highest, and whether that is fair."""
-    dices = chosen_dice(typed, file, famous, layout, sheet, least=1)
+    dices = chosen_dice(given, least=1)
     if plot:
         _draw(dices, plot)
     if len(dices) == 1:

@@ -10,7 +10,7 @@ import numpy as np
 import typer
 
 from pygames import nim
-from pygames.cli._options import Json, Plot, Seed, whole_numbers
+from pygames.cli._options import Json, Plot, Seed, option, whole_numbers
 from pygames.cli._terminal import (
     ask,
     confirm,
@@ -95,7 +95,7 @@ def _score(learner: nim.Learner) -> str:
 
 
 def train(
-    games: Annotated[int, typer.Option(metavar="N", help="Games of self-play.")] = 1000,
+    games: Annotated[int, option("N", "Games of self-play.")] = 1000,
     seed: Seed = None,
     json: Json = False,
 ) -> None:
@@ -171,7 +171,7 @@ def reset(
 def solve(
     piles: Annotated[list[int], typer.Argument(metavar="PILE...", help="The sticks in each pile.")],
     takes: Annotated[
-        str | None, typer.Option(metavar="LIST", help="What a move may take. Default: any number.")
+        str | None, option("LIST", "What a move may take. Default: any number.")
     ] = None,
     misere: Annotated[bool, typer.Option("--misere", help="The last move loses.")] = False,
     json: Json = False,

@@ -2,7 +2,7 @@
 
 import typer
 
-from pygames.cli._options import group
+from pygames.cli._options import group, with_groups
 from pygames.cli.pig import _evaluate, _evolve, _frontier, _match, _play, _simplify, _solve, _sweeps
 
 
@@ -19,5 +19,5 @@ def register(root: typer.Typer) -> None:
         _sweeps.sweep,
         _sweeps.report,
     ):
-        app.command()(command)
+        app.command()(with_groups(command))
     root.add_typer(app, name="pig")

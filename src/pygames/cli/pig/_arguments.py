@@ -2,13 +2,14 @@
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
 import typer
 
 from pygames import pig
-from pygames.cli._options import whole_numbers
+from pygames.cli._options import option, whole_numbers
 from pygames.cli._terminal import shown
 from pygames.errors import BadValueError
 
@@ -16,33 +17,24 @@ POLICY_FORMS = "hold:20, roll:5, weights:0,-1,19, keep-pace, optimal, or a saved
 _ONE_DIE = re.compile(r"1?d(\d+|%|\{[^{}d]*\})(?P<shift>[+-]\d+)?")
 
 Policies = Annotated[list[str], typer.Argument(metavar="POLICY...", help=POLICY_FORMS + ".")]
-Players = Annotated[
-    int, typer.Option(min=1, max=2, metavar="1|2", help="1: solitaire only. 2: a duel.")
-]
+Players = Annotated[int, option("1|2", "1: solitaire only. 2: a duel.", min=1, max=2)]
 Opponent = Annotated[
-    str | None,
-    typer.Option(
-        metavar="POLICY", help=f"Duel with {POLICY_FORMS}. Default: a saved rule's, or optimal."
-    ),
+    str | None, option("POLICY", f"Duel with {POLICY_FORMS}. Default: a saved rule's, or optimal.")
 ]
-Largest = Annotated[int, typer.Option(metavar="N", help="The largest weight on a feature.")]
-Target = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="The score that wins. Default: a saved rule's, or 100."),
-]
-GameName = Annotated[
-    str | None, typer.Option("--game", metavar="NAME", help=", ".join(pig.GAME_NAMES) + ".")
-]
-Faces = Annotated[
-    str | None,
-    typer.Option(
-        metavar="LIST",
-        help="The points on each face, with 0 for a bust and -1 for a wipe-out. Default: 0,2..6.",
-    ),
-]
-Frequencies = Annotated[
-    str | None, typer.Option(metavar="LIST", help="How often each of --faces comes up.")
-]
+Largest = Annotated[int, option("N", "The largest weight on a feature.")]
+
+
+@dataclass(frozen=True)
+class GameOptions:
+    target: Annotated[
+        int | None, option("N", "The score that wins. Default: a saved rule's, or 100.")
+    ] = None
+    game: Annotated[str | None, option("NAME", ", ".join(pig.GAME_NAMES) + ".")] = None
+    faces: Annotated[
+        str | None,
+        option("LIST", "The points on each face: 0 is a bust and -1 a wipe-out. Default: 0,2..6."),
+    ] = None
+    frequencies: Annotated[str | None, option("LIST", "How often each of --faces comes up.")] = None
 
 
 def _rolled_faces(text: str) -> dict[int, int]:
@@ -72,9 +64,8 @@ def _frequencies(text: str) -> list[float]:
     )
 
 
-def parse_game(
-    target: int | None, name: str | None, faces: str | None, frequencies: str | None
-) -> pig.Game:
+def parse_game(typed: GameOptions) -> pig.Game:
+    target, name, faces, frequencies = typed.target, typed.game, typed.faces, typed.frequencies
     target = pig.Game().target if target is None else target
     if faces is None:
         if frequencies is not None:

@@ -11,15 +11,7 @@ import typer
 from pygames import pig
 from pygames.cli._options import Json, Plot
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.pig._arguments import (
-    Faces,
-    Frequencies,
-    GameName,
-    Opponent,
-    Players,
-    Policies,
-    Target,
-)
+from pygames.cli.pig._arguments import GameOptions, Opponent, Players, Policies
 from pygames.cli.pig._grades import MISTAKES_SHOWN, PERCENTILES, Grade, grade
 from pygames.cli.pig._problems import (
     Aim,
@@ -127,16 +119,13 @@ def _draw(grades: list[Grade], game: pig.Game, path: Path) -> None:
 
 
 def evaluate(
+    typed: GameOptions,
     policies: Policies,
     players: Players = 2,
     opponent: Opponent = None,
     round_robin: Annotated[
         bool, typer.Option("--round-robin", help="Also play each against each.")
     ] = False,
-    target: Target = None,
-    name: GameName = None,
-    faces: Faces = None,
-    frequencies: Frequencies = None,
     plot: Plot = None,
     json: Json = False,
 ) -> None:
@@ -144,7 +133,7 @@ def evaluate(
     if players == 1 and opponent is not None:
         raise BadValueError("--opponent needs a duel, and --players 1 is solitaire")
     rules = parsed(*policies, opponent)
-    game = chosen_game(target, name, faces, frequencies, rules)
+    game = chosen_game(typed, rules)
     graded = [rules[text] for text in policies]
     duels, rates = players == 2 and game.target <= pig.largest_duel_target(game), None
     if round_robin:

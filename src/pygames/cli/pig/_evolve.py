@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,9 +11,9 @@ import typer
 
 from pygames import pig, vector_path
 from pygames.cli._interrupts import INTERRUPTED
-from pygames.cli._options import Json, Plot, Seed, Threads, writable
+from pygames.cli._options import Json, Plot, Seed, Threads, option, writable
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Opponent, Target
+from pygames.cli.pig._arguments import GameOptions, Opponent
 from pygames.cli.pig._problems import Aim, chosen_aim, chosen_game, parsed
 from pygames.cli.pig._simplify import simplified
 from pygames.cli.pig._words import Units, in_lowest_terms, in_words, rounded
@@ -27,7 +27,53 @@ NEXT_STEPS = {
 }
 
 
-def _settings(named: str | None, options: dict[str, Any]) -> pig.Settings:
+@dataclass(frozen=True)
+class _Tuning:
+    """The fields of `Settings` that pass straight through."""
+
+    population: Annotated[
+        int | None, option("N", "Genomes a generation. Default: 128; duel: 25.")
+    ] = None
+    generations: Annotated[
+        int | None, option("N", "How long to breed. Default: 100; duel: 2560.")
+    ] = None
+    budget: Annotated[int | None, option("N", "Evaluations, in place of --generations.")] = None
+    patience: Annotated[int | None, option("N", "Stop after N generations with no gain.")] = None
+    stop_at: Annotated[float | None, option("X", "Stop at a fitness this low; 0.01 is 1%.")] = None
+    parents: Annotated[float | None, option("N", "How many breed, or a share such as 0.25.")] = None
+    selection: Annotated[str | None, option("NAME", "truncation (default) or tournament.")] = None
+    crossover: Annotated[str | None, option("NAME", "line (default), uniform or none.")] = None
+    mutation: Annotated[
+        str | None, option("NAME", "ladder (default), gaussian, or adaptive (a duel's).")
+    ] = None
+    mutation_rate: Annotated[
+        float | None, option("P", "The chance that a gene mutates; not for adaptive mutation.")
+    ] = None
+    mutation_scale: Annotated[float | None, option("X", "The largest spread of a mutation.")] = None
+    features: Annotated[
+        str | None,
+        option(
+            "LIST",
+            "Any of rolls, turn_total, score, opponent. "
+            "Default: the first two; duel: the last three.",
+        ),
+    ] = None
+    units: Annotated[
+        int | None, option("N", "It rolls when any unit does. Default: 1; duel: 8.")
+    ] = None
+    screen: Annotated[
+        bool | None,
+        typer.Option(
+            "--screen/--no-screen",
+            help="Rank a duel's genomes by a cheap stand-in. Default: where exact fitness is slow.",
+        ),
+    ] = None
+
+
+def _settings(named: str | None, aim: Aim, tuning: _Tuning) -> pig.Settings:
+    options: dict[str, Any] = vars(tuning) | {"objective": aim.objective, "opponent": aim.rival}
+    if tuning.features is not None:
+        options["features"] = tuning.features.replace(",", " ").split()
     given = {name: value for name, value in options.items() if value is not None}
     return pig.Settings(**given) if named is None else replace(pig.Settings.named(named), **given)
 
@@ -98,96 +144,32 @@ def _print_effort(run: pig.Evolution, seconds: float, seed: int | None) -> None:
 
 
 def evolve(
+    tuning: _Tuning,
+    typed: GameOptions,
     objective: Annotated[
         str | None,
-        typer.Option(
-            metavar="turns|duel",
-            help="Fewest turns alone, or best for two. Default: that of --initial, or turns.",
+        option(
+            "turns|duel",
+            "Fewest turns alone, or best for two. Default: that of --initial, or turns.",
         ),
     ] = None,
     named: Annotated[
         str | None,
-        typer.Option(
-            metavar="solitaire|duel",
-            help="Start from the strongest settings known, as a duel does by itself.",
+        option(
+            "solitaire|duel", "Start from the strongest settings known, as a duel does by itself."
         ),
     ] = None,
     opponent: Opponent = None,
-    population: Annotated[
-        int | None, typer.Option(metavar="N", help="Genomes a generation. Default: 128; duel: 25.")
-    ] = None,
-    generations: Annotated[
-        int | None, typer.Option(metavar="N", help="How long to breed. Default: 100; duel: 2560.")
-    ] = None,
-    budget: Annotated[
-        int | None, typer.Option(metavar="N", help="Evaluations, in place of --generations.")
-    ] = None,
-    patience: Annotated[
-        int | None, typer.Option(metavar="N", help="Stop after N generations with no gain.")
-    ] = None,
-    stop_at: Annotated[
-        float | None, typer.Option(metavar="X", help="Stop at a fitness this low; 0.01 is 1%.")
-    ] = None,
-    parents: Annotated[
-        float | None, typer.Option(metavar="N", help="How many breed, or a share such as 0.25.")
-    ] = None,
-    selection: Annotated[
-        str | None, typer.Option(metavar="NAME", help="truncation (the default) or tournament.")
-    ] = None,
-    crossover: Annotated[
-        str | None, typer.Option(metavar="NAME", help="line (the default), uniform or none.")
-    ] = None,
-    mutation: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="ladder (the default), gaussian, or adaptive (a duel's)."
-        ),
-    ] = None,
-    mutation_rate: Annotated[
-        float | None,
-        typer.Option(
-            metavar="P", help="The chance that a gene mutates; not for adaptive mutation."
-        ),
-    ] = None,
-    mutation_scale: Annotated[
-        float | None, typer.Option(metavar="X", help="The largest spread of a mutation.")
-    ] = None,
-    features: Annotated[
-        str | None,
-        typer.Option(
-            metavar="LIST",
-            help="Any of rolls, turn_total, score, opponent. "
-            "Default: the first two; duel: the last three.",
-        ),
-    ] = None,
-    units: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="It rolls when any unit does. Default: 1; duel: 8."),
-    ] = None,
     initial: Annotated[
-        list[str] | None,
-        typer.Option(metavar="POLICY", help="Start from this saved perceptron; once for each."),
-    ] = None,
-    screen: Annotated[
-        bool | None,
-        typer.Option(
-            "--screen/--no-screen",
-            help="Rank a duel's genomes by a cheap stand-in. Default: where exact fitness is slow.",
-        ),
+        list[str] | None, option("POLICY", "Start from this saved perceptron; once for each.")
     ] = None,
     simplify: Annotated[
         bool, typer.Option("--simplify", help="Print and save the rule in small whole numbers.")
     ] = False,
-    target: Target = None,
-    name: GameName = None,
-    faces: Faces = None,
-    frequencies: Frequencies = None,
     seed: Seed = None,
     threads: Threads = None,
     plot: Plot = None,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", callback=writable, help="Save the best policy.")
-    ] = None,
+    save: Annotated[Path | None, option("FILE", "Save the best policy.", callback=writable)] = None,
     json: Json = False,
 ) -> None:
     """Breed a strategy with a genetic algorithm and exact fitness.
@@ -196,34 +178,15 @@ def evolve(
     """
     starts = parsed(*initial or ())
     first = [_initial(text, starts[text]) for text in initial or ()]
-    game = chosen_game(target, name, faces, frequencies, starts | parsed(opponent))
+    game = chosen_game(typed, starts | parsed(opponent))
     if named is not None and objective is None and opponent is None:
         objective = str(pig.Settings.named(named).objective)
     aim = chosen_aim(game, objective, opponent, starts, "turns")
-    names = None if features is None else tuple(features.replace(",", " ").split())
-    options = {
-        "objective": aim.objective,
-        "opponent": aim.rival,
-        "population": population,
-        "generations": generations,
-        "budget": budget,
-        "patience": patience,
-        "stop_at": stop_at,
-        "parents": parents,
-        "selection": selection,
-        "crossover": crossover,
-        "mutation": mutation,
-        "mutation_rate": mutation_rate,
-        "mutation_scale": mutation_scale,
-        "features": names,
-        "units": units,
-        "screen": screen,
-    }
-    settings = _settings(named, options)
-    if first and units is None:
+    settings = _settings(named, aim, tuning)
+    if first and tuning.units is None:
         most = max(len(np.atleast_2d(policy.weights)) for policy in first)
         settings = replace(settings, units=max(settings.units, most))
-    if first and features is None:
+    if first and tuning.features is None:
         seen = [name for each in (settings, *first) for name in vars(each)["features"]]
         settings = replace(settings, features=tuple(dict.fromkeys(seen)))
     rng = np.random.PCG64(seed)  # loads numpy.random before the clock starts

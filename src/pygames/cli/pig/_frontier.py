@@ -2,36 +2,28 @@
 
 from typing import Annotated
 
-import typer
-
 from pygames import pig
-from pygames.cli._options import Json, Plot, Seed, Threads
+from pygames.cli._options import Json, Plot, Seed, Threads, option
 from pygames.cli._terminal import counted, print_json, progress_bar
-from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Largest, Opponent, Target
+from pygames.cli.pig._arguments import GameOptions, Largest, Opponent
 from pygames.cli.pig._problems import chosen_aim, chosen_game, parsed
 
 
 def frontier(
+    typed: GameOptions,
     objective: Annotated[
-        str | None,
-        typer.Option(
-            metavar="turns|duel", help="Fewest turns alone, or best for two (the default)."
-        ),
+        str | None, option("turns|duel", "Fewest turns alone, or best for two (the default).")
     ] = None,
     opponent: Opponent = None,
-    units: Annotated[int, typer.Option(metavar="N", help="The most lines, up to 8.")] = 4,
+    units: Annotated[int, option("N", "The most lines, up to 8.")] = 4,
     largest: Largest = 10,
-    target: Target = None,
-    name: GameName = None,
-    faces: Faces = None,
-    frequencies: Frequencies = None,
     seed: Seed = None,
     threads: Threads = None,
     plot: Plot = None,
     json: Json = False,
 ) -> None:
     """Show what each further line of a rule in whole numbers buys."""
-    game = chosen_game(target, name, faces, frequencies, parsed(opponent))
+    game = chosen_game(typed, parsed(opponent))
     aim = chosen_aim(game, objective, opponent, {}, "duel")
     with progress_bar("Lines") as on_progress:
         entries = pig.frontier(

@@ -3,12 +3,10 @@
 from dataclasses import asdict
 from typing import Annotated
 
-import typer
-
 from pygames import pig
-from pygames.cli._options import Json, whole_numbers
+from pygames.cli._options import Json, option, whole_numbers
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Policies, Target
+from pygames.cli.pig._arguments import GameOptions, Policies
 from pygames.cli.pig._problems import (
     bred_for,
     chosen_aim,
@@ -21,14 +19,9 @@ from pygames.errors import BadValueError
 
 
 def match(
+    typed: GameOptions,
     policies: Policies,
-    scores: Annotated[
-        str | None, typer.Option(metavar="LIST", help="Each seat's score at the start.")
-    ] = None,
-    target: Target = None,
-    name: GameName = None,
-    faces: Faces = None,
-    frequencies: Frequencies = None,
+    scores: Annotated[str | None, option("LIST", "Each seat's score at the start.")] = None,
     json: Json = False,
 ) -> None:
     """Each seat's exact chance to win, for two to four players who move in order.
@@ -36,7 +29,7 @@ def match(
     A saved rule, given alone, meets the opponent that it was bred against.
     """
     rules = parsed(*policies)
-    game = chosen_game(target, name, faces, frequencies, rules)
+    game = chosen_game(typed, rules)
     seats = [rules[text] for text in policies]
     if len(seats) == 1 and problems(rules):
         if isinstance(problems(rules)[policies[0]].opponent, str):

@@ -7,15 +7,9 @@ import numpy as np
 import typer
 
 from pygames import pig
-from pygames.cli._options import Seed
+from pygames.cli._options import Seed, option
 from pygames.cli._terminal import ask, counted, progress_bar
-from pygames.cli.pig._arguments import (
-    POLICY_FORMS,
-    Faces,
-    Frequencies,
-    GameName,
-    Target,
-)
+from pygames.cli.pig._arguments import POLICY_FORMS, GameOptions
 from pygames.cli.pig._problems import chosen_game, parsed, print_game
 from pygames.errors import BadValueError
 
@@ -85,21 +79,18 @@ def _turn(game: pig.Game, rng: "np.random.PCG64", decide: Decide, score: int, ot
 
 
 def play(
-    against: Annotated[str, typer.Option(metavar="POLICY", help=POLICY_FORMS + ".")] = "optimal",
+    typed: GameOptions,
+    against: Annotated[str, option("POLICY", POLICY_FORMS + ".")] = "optimal",
     hints: Annotated[
         bool,
         typer.Option("--hints", help="Show your chances, and at the end what your mistakes cost."),
     ] = False,
     first: Annotated[Literal["you", "computer"], typer.Option(help="Who starts.")] = "you",
-    target: Target = None,
-    name: GameName = None,
-    faces: Faces = None,
-    frequencies: Frequencies = None,
     seed: Seed = None,
 ) -> None:
     """Play two-player Pig against the computer."""
     rules = parsed(against)
-    game = chosen_game(target, name, faces, frequencies, rules)
+    game = chosen_game(typed, rules)
     rival, rng = rules[against], np.random.PCG64(seed)
     with progress_bar("Scores") as on_progress:
         if rival is None:

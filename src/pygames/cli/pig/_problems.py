@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pygames import pig
 from pygames.cli._terminal import shown
-from pygames.cli.pig._arguments import parse_game
+from pygames.cli.pig._arguments import GameOptions, parse_game
 from pygames.errors import BadValueError
 
 T = TypeVar("T")
@@ -85,19 +85,17 @@ def _agreed(values: Mapping[str, T], rules: Rules, options: str) -> T | None:
     return values.get(first)
 
 
-def chosen_game(
-    target: int | None, name: str | None, faces: str | None, frequencies: str | None, rules: Rules
-) -> pig.Game:
+def chosen_game(typed: GameOptions, rules: Rules) -> pig.Game:
     """The die and the target are chosen apart, so that an option changes one thing."""
-    game = parse_game(target, name, faces, frequencies)
+    game = parse_game(typed)
     saved = {text: own.game for text, own in problems(rules).items()}
     targets = {text: own.target for text, own in saved.items()}
-    if name is None and faces is None:
+    if typed.game is None and typed.faces is None:
         dice = {text: replace(own, target=game.target) for text, own in saved.items()}
         game = _agreed(dice, rules, "--game or --faces") or game
     elif len(set(targets.values())) > 1:
         return game
-    if target is None:
+    if typed.target is None:
         return replace(game, target=_agreed(targets, rules, "--target") or game.target)
     return game
 

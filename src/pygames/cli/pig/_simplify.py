@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from pygames import pig
-from pygames.cli._options import Json, Threads, writable
+from pygames.cli._options import Json, Threads, option, writable
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Largest, Opponent, Target
+from pygames.cli.pig._arguments import GameOptions, Largest, Opponent
 from pygames.cli.pig._problems import Aim, chosen_aim, chosen_game, parsed
 from pygames.cli.pig._words import in_words
 from pygames.errors import BadValueError
@@ -30,32 +30,25 @@ def simplified(
 
 
 def simplify(
+    typed: GameOptions,
     policy: Annotated[
         str, typer.Argument(metavar="POLICY", help="A saved file, weights:0,-1,19 or keep-pace.")
     ],
     largest: Largest = 10,
     objective: Annotated[
         str | None,
-        typer.Option(
-            metavar="turns|duel", help="Default: a saved rule's, or duel if it sees the opponent."
-        ),
+        option("turns|duel", "Default: a saved rule's, or duel if it sees the opponent."),
     ] = None,
     opponent: Opponent = None,
-    target: Target = None,
-    name: GameName = None,
-    faces: Faces = None,
-    frequencies: Frequencies = None,
     threads: Threads = None,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", callback=writable, help="Save the new rule.")
-    ] = None,
+    save: Annotated[Path | None, option("FILE", "Save the new rule.", callback=writable)] = None,
     json: Json = False,
 ) -> None:
     """Find a rule in small whole numbers that plays nearly as a given one does."""
     rules = parsed(policy, opponent)
     if (given := rules[policy]) is None:
         raise BadValueError("optimal play has no weights to simplify: evolve a rule, with --save")
-    game = chosen_game(target, name, faces, frequencies, rules)
+    game = chosen_game(typed, rules)
     sees_opponent = isinstance(given, pig.KeepPaceEndRace) or "opponent" in getattr(
         given, "features", ()
     )

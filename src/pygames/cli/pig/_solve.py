@@ -7,7 +7,7 @@ from pathlib import Path
 from pygames import pig
 from pygames.cli._options import Json, Plot
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.pig._arguments import Faces, Frequencies, GameName, Players, Target, parse_game
+from pygames.cli.pig._arguments import GameOptions, Players, parse_game
 
 HOLDS_LEGEND = "It first holds at these turn totals; a dash means that it rolls for the win.\n"
 OPPONENTS_SHOWN = 10
@@ -93,15 +93,7 @@ def _solve_duel(game: pig.Game, plot: Path | None, json: bool) -> None:
     print_table(["opponent\nscore", *(f"{other}\n" for other in opponents)], rows)
 
 
-def solve(
-    players: Players = 1,
-    target: Target = None,
-    name: GameName = None,
-    faces: Faces = None,
-    frequencies: Frequencies = None,
-    plot: Plot = None,
-    json: Json = False,
-) -> None:
+def solve(typed: GameOptions, players: Players = 1, plot: Plot = None, json: Json = False) -> None:
     """Find optimal play."""
-    game = parse_game(target, name, faces, frequencies)
+    game = parse_game(typed)
     (_solve_solitaire if players == 1 else _solve_duel)(game, plot, json)

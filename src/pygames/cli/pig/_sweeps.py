@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import typer
 
 from pygames import pig
-from pygames.cli._options import Json, Plot, require_extra, writable
+from pygames.cli._options import Json, Plot, option, require_extra, writable
 from pygames.cli._terminal import counted, print_json, print_table, progress_bar, warnings_as_notes
 from pygames.errors import BadValueError
 from pygames.files import replacing
@@ -25,6 +25,7 @@ SETTINGS = [field.name for field in fields(pig.Settings)]
 GAME = [field.name for field in fields(pig.Game)]
 HEADINGS = {"population": "pop.", "generations": "gens", "ga_version": "GA\nversion"}
 FIGURES = ("runs", "median", "mean", "reach\nbest", "evals\nto best", "effect", "p", "verdict")
+AS_RANKED = ("runs", "mean", "median", "evaluations_to_best", "effect", "p_value", "verdict")
 
 Standing = dict[str, Any]  # a row of `SweepResults.ranking`
 
@@ -46,15 +47,9 @@ def _connected(address: str | None) -> AbstractContextManager[Any]:
 
 def sweep(
     grid: Annotated[Path, typer.Argument(metavar="GRID.toml", help="Seeds and a [grid] table.")],
-    out: Annotated[
-        Path, typer.Option(metavar="RESULTS.db", callback=writable, help="Created, or resumed.")
-    ],
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Threads. Default: every usable core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
+    out: Annotated[Path, option("RESULTS.db", "Created, or resumed.", callback=writable)],
+    workers: Annotated[int | None, option("N", "Threads. Default: every usable core.")] = None,
+    scheduler: Annotated[str | None, option("ADDRESS", "Run on this Dask cluster.")] = None,
     json: Json = False,
 ) -> None:
     """Run the genetic algorithm over a grid of settings and seeds."""
@@ -186,16 +181,9 @@ def _as_json(contest: list[Standing]) -> dict[str, object]:
     ranking = [
         {
             "settings": {name: standing[name] for name in SETTINGS},
-            "runs": standing["runs"],
-            "mean": standing["mean"],
+            **{name: standing[name] for name in (*AS_RANKED, "ga_version")},
             "interval": [standing["mean"] + side * standing["margin"] for side in (-1, 1)],
             "reached_best": standing["reach_best"],
-            "evaluations_to_best": standing["evaluations_to_best"],
-            "p_value": standing["p_value"],
-            "ga_version": standing["ga_version"],
-            "median": standing["median"],
-            "effect": standing["effect"],
-            "verdict": standing["verdict"],
         }
         for standing in contest
     ]
@@ -210,10 +198,8 @@ def _as_json(contest: list[Standing]) -> dict[str, object]:
 
 def report(
     path: Annotated[Path, typer.Argument(metavar="RESULTS.db", help="A sweep's results.")],
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="Settings to list a game.")] = 15,
-    csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", callback=writable, help="Export every run.")
-    ] = None,
+    top: Annotated[int, option("N", "Settings to list a game.", min=1)] = 15,
+    csv: Annotated[Path | None, option("FILE", "Export every run.", callback=writable)] = None,
     plot: Plot = None,
     json: Json = False,
 ) -> None:
