@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.lanes cimport *
 from pygames._core.common.memory cimport allocate
-from pygames._core.pig.outcomes cimport Outcomes
+from pygames._core.pig.outcomes cimport Outcomes, summary
 from pygames._core.pig.rules cimport Game, pull_lanes, push_lanes
 from pygames._core.pig.turn_table cimport TurnTable, enter, turn_at
 
@@ -60,7 +60,7 @@ cdef inline void _walk_back(Planner* planner, Py_ssize_t score) noexcept nogil:
 
 
 cdef inline Py_ssize_t _play(Planner* planner, Py_ssize_t needed) noexcept nogil:
-    """Fill in `ends` up to the total returned, with all the wins at `needed`."""
+    """Fill in `ends` up to the total returned."""
     cdef Game game = planner.game
     cdef reals* ends = planner.ends  # until a total is decided, the chance of reaching it
     cdef reals shares[WIDTH]
@@ -83,26 +83,7 @@ cdef inline Py_ssize_t _play(Planner* planner, Py_ssize_t needed) noexcept nogil
                     ends[top * WIDTH + part] = splat(0)
             push_lanes(&game, total, shares, WIDTH, WIDTH, ends)
         total += 1
-    for total in range(needed + 1, top + 1):
-        for part in range(WIDTH):
-            ends[needed * WIDTH + part] += ends[total * WIDTH + part]
-    return min(top, needed)
-
-
-cdef inline Outcomes _outcomes(
-    const double* ends, Py_ssize_t top, Py_ssize_t needed, double* held
-) noexcept nogil:
-    """Of one lane, whose chances lie GROUP apart."""
-    cdef Py_ssize_t total, first = 1, last = min(top, needed - 1)
-    cdef double won = ends[needed * GROUP] if top == needed else 0, banks = 0
-    while first <= last and not ends[last * GROUP]:
-        last -= 1
-    while first <= last and not ends[first * GROUP]:
-        first += 1
-    for total in range(first, last + 1):
-        held[total - first] = ends[total * GROUP]
-        banks += ends[total * GROUP]
-    return Outcomes(first, last + 1 - first, held, won, won + banks)
+    return top
 
 
 cdef inline double _outlook(
@@ -147,7 +128,7 @@ cdef inline int find_best_turns(
                         continue
                 top = top or _play(planner, target - score)
                 turn = turn_at(new, score, opponent)
-                turn[0] = _outcomes(ends + index, top, target - score, new.pool + new.used)
+                turn[0] = summary(ends + index, GROUP, top, target - score, new.pool + new.used)
                 new.used += turn.count
                 better += 1
             count_work(&planner.unchecked, 4 * (target - score) * planner.game.rows)

@@ -16,9 +16,8 @@ cdef double NEGLIGIBLE = 1e-290   # dropped, since arithmetic on smaller numbers
 
 def turn_outcomes(source_game, source_policy, int score, int opponent):
     """The chance of each total that ends the turn, as rolled, and of BUSTED and WIPED_OUT."""
-    cdef Game game
     memory = []
-    load_game(&game, source_game, memory)
+    cdef Game game = load_game(source_game, memory)
     cdef Turn* turn = new_turn(&game, memory)
     cdef Py_ssize_t total, after
     play_turn(turn, new_policy(source_policy, &game, memory), score, opponent)
@@ -33,9 +32,8 @@ def turn_outcomes(source_game, source_policy, int score, int opponent):
 
 def game_lengths(source_game, source_policy, double[::1] chances, double tail, on_progress):
     """Fill chances[n], for n turns, until less than `tail` is left; returns how many, or 0."""
-    cdef Game game
     memory = []
-    load_game(&game, source_game, memory)
+    cdef Game game = load_game(source_game, memory)
     cdef TurnTable* turns = tabulate(source_policy, &game, True, memory)
     cdef double* scores = <double*>allocate_zeros(memory, game.target * sizeof(double))
     cdef Py_ssize_t length = 1, stop

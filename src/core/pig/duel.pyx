@@ -28,9 +28,8 @@ def chances(
     double[:, ::1] waiting, on_progress,
 ):
     """The policy's chance to win from these scores, if it is to move, and if the rival is."""
-    cdef Game game
     memory = []
-    load_game(&game, source_game, memory)
+    cdef Game game = load_game(source_game, memory)
     cdef Player us = new_player(source_policy, &game, game.target, memory)
     cdef Player rival = new_player(source_rival, &game, game.target, memory)
     cdef double* moving = <double*>allocate(memory, game.target * sizeof(double))
@@ -59,9 +58,8 @@ def chances(
 
 def respond(source_game, source_rival, double[:, ::1] waiting, on_progress):
     """Fill `waiting` for the best response, by policy iteration at each pair of scores."""
-    cdef Game game
     memory = []
-    load_game(&game, source_game, memory)
+    cdef Game game = load_game(source_game, memory)
     cdef Player rival = new_player(source_rival, &game, game.target, memory)
     cdef BestTurn best = new_best_turn(&game, memory)
     cdef double* moving = <double*>allocate(memory, game.target * sizeof(double))

@@ -18,7 +18,7 @@ cdef class Match:
         """A game starts from `scores` with each of `movers` to move. For two players, `begun`
         (target, target) may gain the turns that the first begins at each pair of scores."""
         self.memory = [begun]
-        load_game(&self.game, source_game, self.memory)
+        self.game = load_game(source_game, self.memory)
         self.flow = new_flow(&self.game, players, self.memory)
         self.flow.begun = NULL if begun is None else &begun[0, 0]
         cdef Py_ssize_t seat, position = 0

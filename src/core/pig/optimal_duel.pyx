@@ -40,7 +40,7 @@ cdef struct Solver:
 def solve(source_game, double[:, ::1] worth, on_progress):
     cdef Solver solver
     memory = []
-    load_game(&solver.game, source_game, memory)
+    solver.game = load_game(source_game, memory)
     cdef int total, group, lowest, target = solver.game.target
     cdef size_t size = (target + solver.game.most) * sizeof(reals)
     solver.worth, solver.unchecked = &worth[0, 0], 0

@@ -47,7 +47,7 @@ cdef inline const Outcomes* outcomes_of(Player* player, int score, int opponent)
             top = _end_by_rolls(player, score, opponent, ends)
         else:
             top = _end_by_totals(player.policy, score, opponent, ends)
-        outcomes[0] = _summary(ends, top, game.target - score)
+        outcomes[0] = summary(ends, 1, top, game.target - score, ends)
         player.known_for[slot] = tag
     count_work(&player.policy.unchecked, 20 + outcomes.count)
     return outcomes
@@ -86,18 +86,22 @@ cdef inline int _end_by_totals(
     return top
 
 
-cdef inline Outcomes _summary(double* ends, int top, int needed) noexcept nogil:
-    cdef int total, first = 1, last = min(top, needed - 1)
+cdef inline Outcomes summary(
+    const double* ends, Py_ssize_t stride, Py_ssize_t top, Py_ssize_t needed, double* held
+) noexcept nogil:
+    """From the chances, `stride` apart, of ending on each total up to `top`. Fills `held`."""
+    cdef Py_ssize_t total, first = 1, last = min(top, needed - 1)
     cdef double won = 0, banks = 0
     for total in range(needed, top + 1):
-        won += ends[total]
-    while last >= first and not ends[last]:
+        won += ends[total * stride]
+    while first <= last and not ends[last * stride]:
         last -= 1
-    while first <= last and not ends[first]:
+    while first <= last and not ends[first * stride]:
         first += 1
     for total in range(first, last + 1):
-        banks += ends[total]
-    return Outcomes(first, last + 1 - first, ends + first, won, won + banks)
+        held[total - first] = ends[total * stride]
+        banks += held[total - first]
+    return Outcomes(first, last + 1 - first, held, won, won + banks)
 
 
 cdef inline double banked_worth(const Outcomes* outcomes, const double* worth) noexcept nogil:

@@ -24,7 +24,7 @@ cdef class Reviewer:
 
     def __init__(self, source_game, source_policy, const double[:, ::1] worth):
         self.memory, self.worth = [], worth
-        load_game(&self.game, source_game, self.memory)
+        self.game = load_game(source_game, self.memory)
         self.policy = new_policy(source_policy, &self.game, self.memory)
         self.turn = new_turn(&self.game, self.memory)
         self.best = new_best_turn(&self.game, self.memory)

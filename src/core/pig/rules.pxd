@@ -40,8 +40,9 @@ cdef struct Game:
     double by_offset[WIDEST_WINDOW]   # the weight of least + k points; [0] is 0 if it is no use
 
 
-cdef inline int load_game(Game* game, object source, list owner) except -1:
+cdef inline Game load_game(object source, list owner) except *:
     """From the RollTable of a pygames.pig.Game."""
+    cdef Game game
     cdef int row
     game.target, game.rows = source.target, len(source.rows)
     game.table = <Roll*>allocate(owner, game.rows * sizeof(Roll))
@@ -69,7 +70,7 @@ cdef inline int load_game(Game* game, object source, list owner) except -1:
             break
         if game.table[row].points - game.least < WIDEST_WINDOW:
             game.by_offset[game.table[row].points - game.least] = game.table[row].weight
-    return 0
+    return game
 
 
 cdef inline Py_ssize_t after_roll(Roll roll, Py_ssize_t total) noexcept nogil:

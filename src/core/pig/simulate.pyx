@@ -10,11 +10,10 @@ from pygames._core.pig.rules cimport WIPED_OUT, Game, after_roll, load_game
 
 def play(source_game, source_policy, uint64_t seed, int64_t first_game, int64_t[::1] turns):
     """Fill `turns` with the lengths of the games numbered from `first_game`, a stream each."""
-    cdef Game game
     cdef Stream stream
     cdef Py_ssize_t index
     memory = []
-    load_game(&game, source_game, memory)
+    cdef Game game = load_game(source_game, memory)
     cdef Policy* policy = new_policy(source_policy, &game, memory)
     with nogil:
         for index in range(turns.shape[0]):

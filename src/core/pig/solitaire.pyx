@@ -18,9 +18,8 @@ from pygames._core.pig.turns_left cimport (
 
 
 def expected_turns(source_game, source_policy, on_progress):
-    cdef Game game
     memory = []
-    load_game(&game, source_game, memory)
+    cdef Game game = load_game(source_game, memory)
     cdef Policy* policy = new_policy(source_policy, &game, memory)
     cdef Turn* turn = new_turn(&game, memory)
     cdef TurnsLeft left = new_turns_left(game.target, memory)
@@ -46,9 +45,8 @@ def solve(source_game, double[::1] worth, on_progress):
     A bust returns to the same score, so each score is one equation in its own worth.
     Policy iteration solves it: find the best turn on a guess, then value that turn exactly.
     """
-    cdef Game game
     memory = []
-    load_game(&game, source_game, memory)
+    cdef Game game = load_game(source_game, memory)
     cdef BestTurn best = new_best_turn(&game, memory)
     cdef int score, needed
     cdef int64_t unchecked = 0
@@ -77,9 +75,8 @@ def solve_with_wipe_outs(source_game, double[::1] worth, on_progress):
     solved as above, with a wipe-out worth 0. The policy so found has a length of its own, which is
     the next guess: Dinkelbach's method, which falls to the optimum in a few steps.
     """
-    cdef Game game
     memory = []
-    load_game(&game, source_game, memory)
+    cdef Game game = load_game(source_game, memory)
     cdef BestTurn best = new_best_turn(&game, memory)
     cdef double* turns = <double*>allocate(memory, (game.target + 1) * sizeof(double))
     cdef double* wins = <double*>allocate(memory, (game.target + 1) * sizeof(double))
@@ -117,9 +114,8 @@ def solve_with_wipe_outs(source_game, double[::1] worth, on_progress):
 def best_turn(source_game, const double[::1] worth, double[::1] rolling, uint8_t[::1] rolls):
     """From worth (target + 1,), fill in for each total (needed,) the worth of rolling on, and
     whether that beats holding."""
-    cdef Game game
     memory = []
-    load_game(&game, source_game, memory)
+    cdef Game game = load_game(source_game, memory)
     cdef BestTurn best = new_best_turn(&game, memory)
     cdef int total, needed = rolls.shape[0], score = game.target - needed
     cdef double failure = failure_worth(&game, &worth[0], score)

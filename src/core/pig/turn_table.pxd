@@ -4,7 +4,7 @@ from libc.string cimport memcpy
 
 from pygames._core.common.lanes cimport *
 from pygames._core.common.memory cimport allocate
-from pygames._core.pig.outcomes cimport Outcomes, Player, new_player, outcomes_of
+from pygames._core.pig.outcomes cimport Outcomes, Player, new_player, outcomes_of, summary
 from pygames._core.pig.rules cimport Game
 from pygames._core.pig.turn cimport Turn
 
@@ -59,15 +59,8 @@ cdef inline void enter_lane(
     TurnTable* table, int score, int opponent, const Turn* turn, int index
 ) noexcept nogil:
     """Enter the turn that one lane has just played."""
-    cdef int total, first = turn.first_hold, last = turn.last_hold
-    cdef double* held = table.pool + table.used
-    while first <= last and not lane(turn.held[first], index):
-        first += 1
-    while first <= last and not lane(turn.held[last], index):
-        last -= 1
-    for total in range(first, last + 1):
-        held[total - first] = lane(turn.held[total], index)
-    table.used += last + 1 - first
-    turn_at(table, score, opponent)[0] = Outcomes(
-        first, last + 1 - first, held, lane(turn.won, index), lane(turn.survives, index)
-    )
+    cdef Outcomes* entry = turn_at(table, score, opponent)
+    cdef const double* held = <double*>turn.held + index
+    entry[0] = summary(held, LANES, turn.last_hold, turn.needed, table.pool + table.used)
+    entry.won, entry.survives = lane(turn.won, index), lane(turn.survives, index)
+    table.used += entry.count

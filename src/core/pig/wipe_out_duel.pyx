@@ -34,9 +34,8 @@ cdef object never_ends():
 
 def chances(source_game, source_policy, source_rival, int start, int rival_start):
     """The policy's chance to win from these scores, if it is to move, and if the rival is."""
-    cdef Game game
     memory = []
-    load_game(&game, source_game, memory)
+    cdef Game game = load_game(source_game, memory)
     cdef Chain* chain = new_chain(&game, memory)
     cdef TurnTable* ours = tabulate(source_policy, &game, False, memory)
     cdef TurnTable* theirs = tabulate(source_rival, &game, False, memory)
@@ -65,7 +64,7 @@ cdef class Solver:
 
     def __init__(self, source_game, double[:, ::1] worth, on_progress):
         self.memory, self.worth, self.on_progress = [], worth, on_progress
-        load_game(&self.game, source_game, self.memory)
+        self.game = load_game(source_game, self.memory)
         self.chain = new_chain(&self.game, self.memory)
         self.planner = new_planner(&self.game, self.memory)
         self.spare = new_turn_table(self.game.target, self.game.target, self.memory)

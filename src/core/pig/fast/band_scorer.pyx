@@ -10,7 +10,7 @@ can come up, then those scores, and then a row of words for each.
 """
 
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from pygames._core.common.bits cimport lowest_bit
@@ -20,7 +20,7 @@ from pygames._core.common.memory cimport allocate, allocate_zeros
 from pygames._core.pig.fast.bands cimport (
     Perceptrons, Unit, edge_above, new_perceptrons, search_band, spread_genome
 )
-from pygames._core.pig.fast.batch cimport key_of, new_batch
+from pygames._core.pig.fast.batch cimport key_of
 from pygames._core.pig.fast.keyed cimport KeyedScorer
 from pygames._core.pig.fast.keys cimport BAND_BITS, BAND_MASK, band_word
 from pygames._core.pig.fast.rival cimport Block, Rival
@@ -61,17 +61,16 @@ cdef struct Outcome:
 
 @cython.final
 cdef class BandScorer(KeyedScorer):
-    cdef Rival rival
     cdef Duel duel
     cdef Perceptrons* one
     cdef Line* lines
     cdef char* is_reached   # by our score
 
-    def __init__(self, game, features, int units, table, uint64_t context, Rival rival):
-        super().__init__(game, features, units)
+    cdef size_t prepare(self, features, int units) except 0:
+        cdef Rival rival = self.rival
         cdef Py_ssize_t index, target = self.game.target, columns = (target + LANES - 1) // LANES
         cdef Py_ssize_t hold, size = (target + rival.window + 1) * columns
-        self.rival, self.one = rival, new_perceptrons(features, units, target, self.memory)
+        self.one = new_perceptrons(features, units, target, self.memory)
         cdef Duel* duel = &self.duel
         duel.target, duel.window, duel.columns = target, rival.window, columns
         duel.live, duel.live_count = rival.live, rival.live_count
@@ -88,9 +87,7 @@ cdef class BandScorer(KeyedScorer):
         for index in range((target + 1) * duel.window):
             hold = index // duel.window
             landing(duel, duel.window, hold + index % duel.window, hold)[0] = duel.lands[index]
-        self.writer.batch = new_batch(
-            table, context, 1 + target * (1 + self.duel.key_columns * LANES), self.memory
-        )
+        return 1 + target * (1 + duel.key_columns * LANES)
 
     cdef int write_keys(self, int first_genome) except -1 nogil:
         cdef int genome, length

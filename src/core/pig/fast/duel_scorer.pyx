@@ -7,34 +7,28 @@ A faster one, for genomes that ignore `rolls`, is band_scorer.pyx.
 """
 
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t
 
 from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.lanes cimport *
 from pygames._core.common.memory cimport allocate
-from pygames._core.pig.fast.batch cimport new_batch
 from pygames._core.pig.fast.keyed cimport KeyedScorer
-from pygames._core.pig.fast.keys cimport longest_key, read_turn, skip_to_next_turn
-from pygames._core.pig.fast.rival cimport Rival
+from pygames._core.pig.fast.keys cimport read_turn, skip_to_next_turn
 from pygames._core.pig.outcomes cimport Outcomes
-from pygames._core.pig.rules cimport OPPONENT
 from pygames._core.pig.turn cimport Turn
 from pygames._core.pig.turn_table cimport turn_at
 
 
 @cython.final
 cdef class DuelScorer(KeyedScorer):
-    cdef Rival rival
     cdef reals* moving    # [the rival's score], at our present one
     cdef reals* waiting   # [the rival's score, ours]
 
-    def __init__(self, game, features, int units, table, uint64_t context, Rival rival):
-        super().__init__(game, features, units)
+    cdef size_t prepare(self, features, int units) except 0:
         cdef size_t target = self.game.target
-        self.writer.scores, self.writer.opponents = target, target if OPPONENT in features else 1
-        self.writer.batch = new_batch(table, context, longest_key(&self.writer), self.memory)
-        self.rival, self.moving = rival, <reals*>allocate(self.memory, target * sizeof(reals))
+        self.moving = <reals*>allocate(self.memory, target * sizeof(reals))
         self.waiting = <reals*>allocate(self.memory, target * target * sizeof(reals))
+        return KeyedScorer.prepare(self, features, units)
 
     cdef int evaluate_keys(self, const uint32_t** keys, reals* fitness) except -1 nogil:
         cdef Turn* turn = self.turn

@@ -1,13 +1,13 @@
 """From genomes, by way of keys and the cache, to fitness; keyed.pxd explains the fields."""
 
-from libc.stdint cimport int16_t, uint32_t
+from libc.stdint cimport int16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from pygames._core.common.lanes cimport *
 from pygames._core.pig.fast.bands cimport load_genomes, new_perceptrons
-from pygames._core.pig.fast.batch cimport MAX_BATCH, Batch, key_of, recall, remember
-from pygames._core.pig.fast.keys cimport BAND_MASK, write_turns
-from pygames._core.pig.rules cimport load_game
+from pygames._core.pig.fast.batch cimport MAX_BATCH, Batch, key_of, new_batch, recall, remember
+from pygames._core.pig.fast.keys cimport BAND_MASK, longest_key, write_turns
+from pygames._core.pig.rules cimport OPPONENT, SCORE, load_game
 from pygames._core.pig.turn cimport new_turn
 
 cdef enum:
@@ -19,13 +19,19 @@ vector_path = VECTOR_PATH.decode()
 
 
 cdef class KeyedScorer(Scorer):
-    def __init__(self, game, features, int units):
-        self.memory = []
-        load_game(&self.game, game, self.memory)
+    def __init__(self, game, features, int units, table, uint64_t context, Rival rival=None):
+        self.memory, self.rival = [], rival
+        self.game = load_game(game, self.memory)
         assert self.game.target < BAND_MASK, "a key's word must hold any total"
         self.writer.game = &self.game
         self.writer.group = new_perceptrons(features, units, self.game.target, self.memory)
+        self.writer.scores = self.game.target if rival or SCORE in features else 1
+        self.writer.opponents = self.game.target if rival and OPPONENT in features else 1
         self.turn = new_turn(&self.game, self.memory)
+        self.writer.batch = new_batch(table, context, self.prepare(features, units), self.memory)
+
+    cdef size_t prepare(self, features, int units) except 0:
+        return longest_key(&self.writer)
 
     cdef int evaluate(
         self, const double* genomes, Py_ssize_t total, double* fitness

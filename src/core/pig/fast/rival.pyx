@@ -12,7 +12,7 @@ cdef class Rival:
     def __init__(self, game, policy, bint is_optimal, int lanes):
         cdef Py_ssize_t index
         self.memory, self.floor, self.least_survival = [], 0 if is_optimal else -1, 1
-        load_game(&self.game, game, self.memory)
+        self.game = load_game(game, self.memory)
         self.turns = tabulate(policy, &self.game, False, self.memory)
         for index in range(self.game.target * self.turns.opponents):
             self.least_survival = min(self.least_survival, self.turns.turns[index].survives)

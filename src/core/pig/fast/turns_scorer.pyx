@@ -7,16 +7,16 @@ A genome that ignores its score plays one turn from every score, so that turn is
 """
 
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t
 
 from pygames._core.common.bits cimport lowest_bit
 from pygames._core.common.interrupts cimport count_work
 from pygames._core.common.lanes cimport *
 from pygames._core.pig.fast.bands cimport Unit, edge_above
-from pygames._core.pig.fast.batch cimport key_of, new_batch
+from pygames._core.pig.fast.batch cimport key_of
 from pygames._core.pig.fast.keyed cimport KeyedScorer
 from pygames._core.pig.fast.keys cimport (
-    BAND_BITS, BAND_MASK, LAST_BIT, KeyWriter, longest_key, read_turn, skip_to_next_turn,
+    BAND_BITS, BAND_MASK, LAST_BIT, KeyWriter, read_turn, skip_to_next_turn,
 )
 from pygames._core.pig.rules cimport ROLLS, SCORE
 from pygames._core.pig.turns_left cimport (
@@ -29,13 +29,10 @@ cdef class TurnsScorer(KeyedScorer):
     cdef bint holds_above_a_line
     cdef TurnsLeft left
 
-    def __init__(self, game, features, int units, table, uint64_t context):
-        super().__init__(game, features, units)
-        self.writer.scores = self.game.target if SCORE in features else 1
-        self.writer.opponents = 1
-        self.writer.batch = new_batch(table, context, longest_key(&self.writer), self.memory)
+    cdef size_t prepare(self, features, int units) except 0:
         self.holds_above_a_line = units == 1 and SCORE not in features
         self.left = new_turns_left(self.game.target, self.memory)
+        return KeyedScorer.prepare(self, features, units)
 
     cdef int write_keys(self, int first_genome) except -1 nogil:
         if self.holds_above_a_line and write_lines(&self.writer, first_genome):

@@ -6,15 +6,12 @@ The lanes play their keys' turns together. Then each genome is a Markov chain of
 """
 
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t
 
 from pygames._core.common.lanes cimport *
 from pygames._core.pig.chain cimport ENTRIES, Chain, new_chain, solve_chain
-from pygames._core.pig.fast.batch cimport new_batch
 from pygames._core.pig.fast.keyed cimport KeyedScorer
-from pygames._core.pig.fast.keys cimport longest_key, read_turn, skip_to_next_turn
-from pygames._core.pig.fast.rival cimport Rival
-from pygames._core.pig.rules cimport OPPONENT
+from pygames._core.pig.fast.keys cimport read_turn, skip_to_next_turn
 from pygames._core.pig.turn_table cimport TurnTable, enter_lane, new_turn_table
 
 from pygames.errors import BadValueError
@@ -22,18 +19,15 @@ from pygames.errors import BadValueError
 
 @cython.final
 cdef class WipeOutScorer(KeyedScorer):
-    cdef Rival rival
     cdef Chain* chain
     cdef TurnTable* turns[LANES]
 
-    def __init__(self, game, features, int units, table, uint64_t context, Rival rival):
-        super().__init__(game, features, units)
+    cdef size_t prepare(self, features, int units) except 0:
         cdef int index, target = self.game.target
-        self.writer.scores, self.writer.opponents = target, target if OPPONENT in features else 1
-        self.writer.batch = new_batch(table, context, longest_key(&self.writer), self.memory)
-        self.rival, self.chain = rival, new_chain(&self.game, self.memory)
+        self.chain = new_chain(&self.game, self.memory)
         for index in range(LANES):
             self.turns[index] = new_turn_table(target, self.writer.opponents, self.memory)
+        return KeyedScorer.prepare(self, features, units)
 
     cdef int evaluate_keys(self, const uint32_t** keys, reals* fitness) except -1 nogil:
         cdef int index, score, opponent, target = self.game.target
