@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-_FOLDERS = sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()
-_LIBRARIES = ("<frozen", "frozen", "built-in", *_FOLDERS)  # how their code's origins start
+INSTALLED = sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()
+_LIBRARIES = ("<frozen", "frozen", "built-in", *INSTALLED)  # how their code's origins start
 
 
 def is_jitted(function: object) -> bool:
@@ -25,7 +25,7 @@ def python_of(function: Any) -> Any:
     return function.py_func if is_jitted(function) else function
 
 
-def _is_ours(module: str | None) -> bool:
+def is_ours(module: str | None) -> bool:
     return (module or "").partition(".")[0] == "pygames"
 
 
@@ -34,6 +34,10 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from codes_in(constant)
+
+
+def names_in(function: FunctionType) -> list[str]:
+    return [name for code in codes_in(function.__code__) for name in code.co_names]
 
 
 def _same(value: Any) -> Any:
@@ -66,8 +70,7 @@ class Snapshot:
         twin.__defaults__, twin.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
         vars(twin).update(vars(function))
         self._copies[id(function)] = self._wrap(twin)
-        codes = list(codes_in(function.__code__))
-        copied = partial(self._value, home, [name for code in codes for name in code.co_names])
+        codes, copied = codes_in(function.__code__), partial(self._value, home, names_in(function))
         for step in (step for code in codes for step in dis.get_instructions(code)):
             if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in home:
                 namespace[step.argval] = copied(home[step.argval])
@@ -79,11 +82,11 @@ class Snapshot:
     def _value(self, home: dict[str, Any], names: list[str], value: Any) -> Any:
         if isinstance(value, FunctionType):
             file = value.__code__.co_filename
-            is_library = file.startswith(_LIBRARIES) or _is_ours(value.__globals__.get("__name__"))
+            is_library = file.startswith(_LIBRARIES) or is_ours(value.__globals__.get("__name__"))
             return value if is_library and value.__globals__ is not home else self.of(value)
         if isinstance(value, ModuleType):
             origin = getattr(value.__spec__, "origin", None) or ""
-            is_library = origin.startswith(_LIBRARIES) and not _is_ours(value.__name__)
+            is_library = origin.startswith(_LIBRARIES) and not is_ours(value.__name__)
             return value if is_library else self._module(value, names)
         if id(value) not in self._copies:
             is_mutable = type(value) in (list, dict, set, np.ndarray)

@@ -163,7 +163,7 @@ def test_a_run_against_an_opponent_gets_ahead():
         (lambda: pig.Settings(mutation="adaptiv"), "did you mean 'adaptive'"),
         (lambda: pig.evolve(initial=np.zeros((129, 3))), "initial.* limit of 128"),
         (lambda: pig.evolve(initial=np.zeros((1, 2, 3))), "genome of 2 units"),
-        (lambda: pig.evolve(initial=pig.Perceptron([1, 2], ["score"])), "sees score"),
+        (lambda: pig.evolve(initial=pig.Perceptron([1, 2], ["score"])), "sees 'score'"),
         (lambda: pig.evolve(initial=[[0, np.nan, 1]]), "finite"),
     ],
 )

@@ -40,6 +40,34 @@ def checked_weights(
     return array
 
 
+class Weighted:
+    """A rule that is its weights and their features."""
+
+    weights: Floats
+    features: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.weights.tolist()}, features={self.features})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        return self.features == other.features and np.array_equal(self.weights, other.weights)
+
+    def __hash__(self) -> int:
+        return hash((self.features, *self.weights.ravel().tolist()))
+
+    def _over(self, features: tuple[str, ...], name: str) -> Floats:
+        """Its units, with a weight of 0 on those of `features` that it lacks."""
+        if unknown := [own for own in self.features if own not in features]:
+            raise BadValueError(
+                f"{name} sees {shown(unknown[0])}, which is not among {shown(features)}"
+            )
+        units = np.zeros((len(np.atleast_2d(self.weights)), len(features) + 1))
+        units[:, [*map(features.index, self.features), -1]] = self.weights
+        return units
+
+
 def dots(units: Floats, states: Floats) -> Floats:
     """(units, states), summed from the left, as a matrix product is not on every machine."""
     found = np.zeros((len(units), len(states)))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pygames._arrays import Floats, frozen
-from pygames._breeding.units import checked_weights
+from pygames._breeding.units import Weighted, checked_weights
 from pygames._breeding.words import in_words
 from pygames._checks import items, shown
 from pygames._tables import ShownAsTable, Table
@@ -27,7 +27,7 @@ def checked_names(names: object) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class Rule(ShownAsTable):
+class Rule(Weighted, ShownAsTable):
     """Goes on while any unit's weights . (features, 1) >= 0.
 
     Parameters
@@ -41,8 +41,6 @@ class Rule(ShownAsTable):
     ------
     ValueError
         If the shape does not fit the features, or a weight is not finite.
-    TypeError
-        If the weights are not numbers.
 
     Examples
     --------
@@ -77,17 +75,6 @@ class Rule(ShownAsTable):
         """
         names = [name if name.isprintable() else ascii(name) for name in self.features]
         return in_words(self.weights.tolist(), names, names[0], "go", "Always stop.")
-
-    def __repr__(self) -> str:
-        return f"Rule({self.weights.tolist()}, features={self.features})"
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Rule):
-            return NotImplemented
-        return self.features == other.features and np.array_equal(self.weights, other.weights)
-
-    def __hash__(self) -> int:
-        return hash((self.features, *self.weights.ravel().tolist()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rule, (self.weights, self.features)

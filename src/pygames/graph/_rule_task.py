@@ -85,8 +85,6 @@ class RuleTask:
     ValueError
         If the two labels are never on offer together, or a feature is missing, random or not
         finite.
-    TypeError
-        If an argument is of the wrong type.
 
     Examples
     --------
@@ -162,13 +160,7 @@ class RuleTask:
         )
 
     def _genome(self, rule: Rule) -> Floats:
-        if unknown := set(instance("rule", rule, Rule).features) - set(self.features):
-            raise BadValueError(
-                f"rule sees {shown(min(unknown))}, which is not among {shown(self.features)}"
-            )
-        genome = np.zeros((len(rule.weights), len(self.features) + 1))
-        genome[:, [*map(self.features.index, rule.features), -1]] = rule.weights
-        return genome
+        return instance("rule", rule, Rule)._over(self.features, "rule")
 
     def loss(self, rule: Rule) -> float:
         """Compute exactly how much a rule gives away against best play.

@@ -40,14 +40,7 @@ def _genome(entry: object, settings: Settings) -> Floats:
     """With the run's features and units. A missing feature weighs 0, and units are repeated."""
     features = settings.features
     if isinstance(entry, Perceptron):
-        if unseen := [name for name in entry.features if name not in features]:
-            raise BadValueError(
-                f"initial has a perceptron that sees {unseen[0]}, which is not among the "
-                f"features of the settings: {', '.join(features)}"
-            )
-        own = np.atleast_2d(entry.weights)
-        units = np.zeros((len(own), len(features) + 1))
-        units[:, [*map(features.index, entry.features), -1]] = own
+        units = entry._over(features, "a perceptron of initial")
     else:
         shapes = {1: "({},)", 2: "(units, {})"}
         units = np.atleast_2d(checked_weights("each genome of initial", entry, features, shapes))  # type: ignore[arg-type]

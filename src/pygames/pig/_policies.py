@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pygames._arrays import Floats, frozen
-from pygames._breeding.units import checked_weights, dots
+from pygames._breeding.units import Weighted, checked_weights, dots
 from pygames._breeding.words import in_words
 from pygames._checks import PathLike, file_path, instance, shown, whole
 from pygames._files import read_document, write_document
@@ -87,8 +87,6 @@ class Policy(ShownAsTable, ABC):
         ------
         ValueError
             If a number is negative or out of range.
-        TypeError
-            If an argument is not a number.
 
         Examples
         --------
@@ -168,8 +166,6 @@ class HoldAt(Policy):
     ------
     ValueError
         If `total` is not a whole number from 1 to a billion.
-    TypeError
-        If it is not a number.
 
     Examples
     --------
@@ -205,8 +201,6 @@ class RollTimes(Policy):
     ------
     ValueError
         If `count` is not a whole number from 1 to a billion.
-    TypeError
-        If it is not a number.
 
     Examples
     --------
@@ -245,8 +239,6 @@ class KeepPaceEndRace(Policy):
     ------
     ValueError
         If `end_race` is not a whole number from 0 to a billion.
-    TypeError
-        If it is not a number.
 
     Examples
     --------
@@ -276,7 +268,7 @@ class KeepPaceEndRace(Policy):
 
 @made_once
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class Perceptron(Policy):
+class Perceptron(Weighted, Policy):
     """Rolls when weights . (features..., 1) >= 0.
 
     The sum is float64, left to right, with no fused multiply-add.
@@ -295,8 +287,6 @@ class Perceptron(Policy):
     ------
     ValueError
         If the shape does not fit the features, a weight is not finite, or a name is unknown.
-    TypeError
-        If the weights are not numbers.
 
     Examples
     --------
@@ -388,17 +378,6 @@ class Perceptron(Policy):
                 objective = stored["objective"] and instance("objective", stored["objective"], str)
                 problem = Problem(Game(**stored["game"]), objective, _restored(stored["opponent"]))
             return cls(document["weights"], document["features"], problem)
-
-    def __repr__(self) -> str:
-        return f"Perceptron({self.weights.tolist()}, features={self.features})"
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Perceptron):
-            return NotImplemented
-        return self.features == other.features and np.array_equal(self.weights, other.weights)
-
-    def __hash__(self) -> int:
-        return hash((self.features, *self.weights.ravel().tolist()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Through __init__, to stay read-only."""

@@ -7,10 +7,7 @@ and line, and its bytes follow the order of sets.
 import dis
 import hashlib
 import os
-import site
 import sys
-import sysconfig
-from collections.abc import Iterator
 from contextlib import suppress
 from copyreg import dispatch_table
 from dataclasses import fields, is_dataclass
@@ -21,12 +18,12 @@ from typing import Any
 
 import numpy as np
 
+from pygames._snapshot import INSTALLED, codes_in, is_ours, names_in
 from pygames.errors import BadTypeError
 from pygames.pig._cache import FitnessCache
 
 DIGITS = 16
 _ATOMS = (type(None), type(...), bool, int, float, complex, str, bytes)
-_INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 
 Names = tuple[str, ...]  # the attributes that the code at hand mentions
 Seen = dict[int, tuple[int, object]]  # by id; holding an object keeps its id from being reused
@@ -52,27 +49,23 @@ def _digest(value: Any, names: Names, seen: Seen) -> bytes:
         if not isinstance(value, tuple | frozenset | CodeType | ModuleType):
             seen[id(value)] = len(seen), value
         if isinstance(value, FunctionType):
-            names = tuple(sorted({name for code in _codes(value) for name in code.co_names}))
+            names = tuple(sorted(set(names_in(value))))
         digest.update(type(value).__name__.encode())
         for part in _parts(value, names, seen):
             digest.update(_digest(part, names, seen))
     return digest.digest()
 
 
-def _is_ours(module: str | None) -> bool:
-    return (module or "").partition(".")[0] == "pygames"
-
-
 def _home(module: str | None) -> str | None:
     """Our own things may move between our modules."""
-    return "pygames" if _is_ours(module) else module
+    return "pygames" if is_ours(module) else module
 
 
 def _is_installed(module: str | None) -> bool:
-    if module in sys.builtin_module_names or _is_ours(module):
+    if module in sys.builtin_module_names or is_ours(module):
         return True
     file = getattr(sys.modules.get(module or ""), "__file__", None)
-    return module != "__main__" and any(map(Path(file or "").is_relative_to, _INSTALLED))
+    return module != "__main__" and any(map(Path(file or "").is_relative_to, INSTALLED))
 
 
 def _parts(value: Any, names: Names, seen: Seen) -> list[Any]:
@@ -106,7 +99,7 @@ def _parts(value: Any, names: Names, seen: Seen) -> list[Any]:
         return _module_parts(value, names, seen)
     if isinstance(value, type):
         return _class_parts(value)
-    if is_dataclass(value) and _is_ours(kind.__module__):
+    if is_dataclass(value) and is_ours(kind.__module__):
         # Defaults are left out, so that a field that we add changes no digest.
         given = ((field, getattr(value, field.name)) for field in fields(value))
         return [
@@ -119,23 +112,15 @@ def _parts(value: Any, names: Names, seen: Seen) -> list[Any]:
     return _pickled_parts(value)
 
 
-def _codes(source: FunctionType | CodeType) -> Iterator[CodeType]:
-    code = source.__code__ if isinstance(source, FunctionType) else source
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)
-
-
 def _function_parts(function: FunctionType) -> list[Any]:
     home = function.__globals__.get("__name__")  # a decorator copies __module__, but not this
-    if _is_ours(home):
+    if is_ours(home):
         return [function.__qualname__, function.__closure__]
     parts = [function.__code__, function.__closure__, function.__defaults__]
     if _is_installed(home):
         return [home, function.__qualname__, *parts]
     used: dict[str, object] = {}
-    for code in _codes(function):
+    for code in codes_in(function.__code__):
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
         for place, step in enumerate(steps):
             if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in function.__globals__:

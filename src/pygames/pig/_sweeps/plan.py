@@ -103,18 +103,10 @@ class Plan(NamedTuple):
 
 def _fitness(cell: Cell, genomes: Floats, own: Any) -> Floats:
     """`own` is the cell's function, or else its opponent."""
-    if cell.function:  # which may count on a whole population
-        filled = np.resize(genomes, (cell.values["population"], *genomes.shape[1:]))
-        return fitness_by(own, filled, 0)[: len(genomes)]
+    if cell.function:
+        return fitness_by(own, genomes, 0)
     names = {name: cell.values[name] for name in ("features", "objective")}
     return fitness(genomes, cell.game, opponent=own, threads=1, **names)
-
-
-def _is_noisy(cell: Cell, genomes: Floats, function: Any) -> bool:
-    """Asked of a whole population, since a few draws, such as counts of wins, may well agree."""
-    filled = np.resize(genomes, (cell.values["population"], *genomes.shape[1:]))
-    once, again = (fitness_by(function, filled, 0) for _ in range(2))
-    return not np.allclose(once, again, rtol=TIE, atol=0)
 
 
 def reproduces(own: Described, cell: Cell, runs: Iterable[Run]) -> bool:
@@ -127,11 +119,12 @@ def reproduces(own: Described, cell: Cell, runs: Iterable[Run]) -> bool:
     population, units, rest = cell.values["population"], cell.values["units"], iter(runs)
     while some := list(islice(rest, population)):
         genomes = np.array([np.frombuffer(run.weights, WEIGHT).reshape(units, -1) for run in some])
+        if cell.function:  # which may count on a whole population, whose noise also shows best
+            genomes = np.resize(genomes, (population, *genomes.shape[1:]))
         try:
-            today = _fitness(cell, genomes, own.thing)
-            stored = [run.fitness for run in some]
-            if not np.allclose(today, stored, rtol=TIE, atol=0 if cell.function else TIE):
-                return cell.function and _is_noisy(cell, genomes, own.thing)
+            today, stored = _fitness(cell, genomes, own.thing), [run.fitness for run in some]
+            if not np.allclose(today[: len(some)], stored, TIE, 0 if cell.function else TIE):
+                return not np.allclose(today, _fitness(cell, genomes, own.thing), TIE, 0)
         except InputError:
             return False
     return True
