@@ -79,8 +79,6 @@ class Analysis(ShownAsTable):
         ------
         ValueError
             If an index is out of range.
-        TypeError
-            If an index is not a number.
 
         Examples
         --------
@@ -106,8 +104,6 @@ class Analysis(ShownAsTable):
         ------
         ValueError
             If the index is out of range.
-        TypeError
-            If the index is not a number.
 
         Examples
         --------
@@ -142,8 +138,6 @@ class Analysis(ShownAsTable):
         ------
         ValueError
             If an index or `throws` is out of range.
-        TypeError
-            If an argument is of the wrong type.
 
         Examples
         --------
@@ -254,8 +248,6 @@ def analyse(
         If there are no dice, a die is empty, a face is not finite, or the set is past its limit
         of dice or of 10 million faces. If `copies` is out of range, or the sums are too many to
         compare.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Notes
     -----

@@ -46,8 +46,6 @@ def beat(die: DieLike, *, on_progress: Progress | None = None) -> Die | None:
     ValueError
         If the die is empty or has too many sides, a face is not finite, or the total is not
         whole.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Examples
     --------

@@ -168,8 +168,6 @@ def count_cycles(
     ValueError
         If an argument is out of range, or `sides` and `values` make over 60,000 different dice.
         With `once`: if the values do not fill the dice, or can be shared in over 1e12 ways.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Examples
     --------
@@ -198,27 +196,14 @@ def find_cycles(
 
     Parameters
     ----------
-    sides : int
-        Sides on each die, from 1 to 120.
-    values : iterable of numbers
-        The faces allowed, up to 1,000. But for `once`, each may be used any number of times.
+    sides, values, majority, total, ties, once, threads
+        As for `count_cycles`.
     length : int, default 3
         Dice in a cycle, from 3 to 12.
-    majority : bool, default False
-        Whether beating means winning more than half of all pairs of faces, rather than more
-        than are lost.
-    total : number, optional
-        What the faces of every die must add up to.
-    ties : bool, default True
-        If False, no value is on two dice of a cycle.
-    once : bool, default False
-        Whether the dice of a cycle use each of `values` exactly once between them.
     limit : int, default 10
         The most cycles to list, from 1 to 100,000.
     distinct : bool, default False
         List only cycles that differ in which faces beat which, from among the strongest 100,000.
-    threads : int, optional
-        How many to use; by default, every usable core. The result does not depend on it.
     on_progress : callable, optional
         Called with ``(done, total)``, counting rounds of bisection on the strength of the
         weakest link.
@@ -234,8 +219,6 @@ def find_cycles(
     ValueError
         If an argument is out of range, or `sides` and `values` make over 60,000 different dice.
         With `once`: if the values do not fill the dice, or can be shared in over 1e12 ways.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Examples
     --------
@@ -243,10 +226,8 @@ def find_cycles(
     [(1, 1, 4, 4), (1, 3, 3, 3), (2, 2, 2, 4)]
     """
     length, limit = whole("length", length, 3, MAX_LENGTH), whole("limit", limit, 1, MAX_LIMIT)
-    report, search = (
-        progress(on_progress),
-        _one_of_each_pattern if flag("distinct", distinct) else _strongest,
-    )
+    search = _one_of_each_pattern if flag("distinct", distinct) else _strongest
+    report = progress(on_progress)
     space = _space(sides, values, length, majority, total, ties, once, threads)
     return [
         Cycle(

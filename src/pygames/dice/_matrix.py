@@ -151,8 +151,6 @@ def win_matrix(
     ValueError
         If there are no dice, a die is empty, a face is not finite, or the set is past its limit
         of dice or of 10 million faces. If `threads` is out of range.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Examples
     --------

@@ -213,8 +213,6 @@ def parse(text: str) -> Die:
     ------
     ValueError
         If the text is not a die, is ambiguous (as ``1-6`` is), or is past a limit of size.
-    TypeError
-        If `text` is not a str.
 
     Examples
     --------

@@ -85,8 +85,6 @@ def find_the_best_dice(dices: Iterable[DieLike], *, on_progress: Progress | None
     ValueError
         If there are no dice, a die is empty, a face is not finite, or the set is past its limit
         of dice or of 10 million faces.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Examples
     --------
@@ -121,8 +119,6 @@ def compute_strategy(dices: Iterable[DieLike], *, on_progress: Progress | None =
     ValueError
         If there are no dice, a die is empty, a face is not finite, or the set is past its limit
         of dice or of 10 million faces.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Examples
     --------

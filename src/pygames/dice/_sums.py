@@ -57,8 +57,6 @@ def sum_chances(dices: Iterable[DieLike]) -> dict[Face, Fraction]:
     ValueError
         If a die is empty, a face is not finite, or there are no dice, or adding them up takes
         over 5 million steps.
-    TypeError
-        If a die, or a face, is of the wrong type.
 
     Examples
     --------

@@ -141,8 +141,6 @@ def simulate(
     ------
     ValueError
         If a die is empty, a face is not finite, or a number is out of range.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Notes
     -----
@@ -205,8 +203,6 @@ def bankroll(dice1: DieLike, dice2: DieLike, throws: int = 10_000, *, rng: Seed 
     ------
     ValueError
         If a die is empty, a face is not finite, or a number is out of range.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Examples
     --------
@@ -249,8 +245,6 @@ def odds(
     ------
     ValueError
         If a die is empty, a face is not finite, or `throws` is out of range.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Notes
     -----

@@ -50,8 +50,6 @@ def highest(dices: Iterable[DieLike]) -> tuple[Fraction, ...]:
     ------
     ValueError
         If there are no dice or too many, a die is empty, or a face is not finite.
-    TypeError
-        If a die, or a face, is of the wrong type.
 
     Examples
     --------
@@ -95,8 +93,6 @@ def orderings(
     ValueError
         If there are no dice or too many, a die is empty, a face is not finite, or the orders times
         the different faces are over 100 million.
-    TypeError
-        If a die, or a face, is of the wrong type.
 
     Examples
     --------

@@ -57,8 +57,6 @@ def match(
     ValueError
         If play can go round for ever, a function gives a wrong answer or two answers, or the game
         is past a limit. The message has the position.
-    TypeError
-        If an argument is of the wrong type.
 
     Examples
     --------

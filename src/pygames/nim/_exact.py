@@ -130,8 +130,6 @@ def winning_moves(
         If a number is out of range; or, for takes other than 1 to some number, if misere play has
         several piles to move in, piles times takes is past 10**7, or a pile is past the limits of
         `grundy` and the values do not repeat within them.
-    TypeError
-        If an argument is of the wrong type.
 
     Notes
     -----

@@ -234,8 +234,6 @@ class Learner(ShownAsTable):
         ------
         ValueError
             If its `sticks`, `max_take` or `misere` differs.
-        TypeError
-            If it is not a `Learner`.
 
         Examples
         --------
@@ -295,8 +293,6 @@ class Learner(ShownAsTable):
             If it cannot be read.
         ValueError
             If it is not a learner's file, is damaged, or is of a later format (`NewerFormatError`).
-        TypeError
-            If `path` is not a path.
 
         Examples
         --------

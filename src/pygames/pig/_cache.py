@@ -41,8 +41,6 @@ class FitnessCache:
     ------
     ValueError
         If `max_bytes` is out of range.
-    TypeError
-        If it is not a number.
 
     Examples
     --------

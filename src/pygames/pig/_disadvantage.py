@@ -32,8 +32,6 @@ def disadvantage(
     ------
     ValueError
         If the target is past `largest_duel_target`, or the policy was solved for another game.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------

@@ -40,8 +40,6 @@ def turn_outcomes(
     ------
     ValueError
         If a score is out of range, or the policy was solved for another game.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------
@@ -80,8 +78,6 @@ def turns_distribution(
     ------
     ValueError
         If that would take over 10 million entries, or 1e10 over the target.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------
@@ -89,10 +85,8 @@ def turns_distribution(
     >>> int(chances.cumsum().searchsorted(0.5))  # the median
     12
     """
-    player, report = (
-        for_kernels(policy, instance("game", game, Game), alone=True),
-        progress(on_progress),
-    )
+    player = for_kernels(policy, instance("game", game, Game), alone=True)
+    report = progress(on_progress)
     most, mean = min(MAX_LENGTH, MAX_STEPS // game.target), expected_turns(policy, game)
     if mean * MEANS_A_LENGTH <= most:
         chances = np.empty(most)  # whose pages cost nothing until they are used

@@ -54,8 +54,6 @@ class DuelSolution(ShownAsTable):
         ------
         ValueError
             If a number is out of range.
-        TypeError
-            If an argument is not a number.
 
         Examples
         --------
@@ -149,8 +147,6 @@ def solve_duel(game: Game = STANDARD_GAME, *, on_progress: Progress | None = Non
     ValueError
         If the target is past `largest_duel_target`, or a game has over a million wipe-outs on
         average.
-    TypeError
-        If an argument has the wrong type.
 
     Notes
     -----
@@ -204,8 +200,6 @@ def duel(
     ------
     ValueError
         If the target is past `largest_duel_target`, or both policies all but always bust.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------
@@ -240,8 +234,6 @@ def best_response(
     ------
     ValueError
         If the target is past `largest_duel_target`, or the policy was solved for another game.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------

@@ -110,8 +110,6 @@ def evolve(
     ValueError
         If the target is too high for the objective and features, if `initial` does not fit the
         settings, or if a function given as the objective raises, or returns NaN or a wrong shape.
-    TypeError
-        If an argument has the wrong type.
     KeyboardInterrupt
         On Ctrl-C. After the first generation, its `result` is the `Evolution` so far.
 

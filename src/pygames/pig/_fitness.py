@@ -66,8 +66,6 @@ def fitness(
     ------
     ValueError
         If the shape does not fit the features, a weight is not finite, or the target is too high.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------

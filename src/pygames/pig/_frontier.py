@@ -59,8 +59,6 @@ def frontier(
     ------
     ValueError
         If a number is out of range, or the target is too high for the objective.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------

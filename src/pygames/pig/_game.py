@@ -77,8 +77,6 @@ class Game(ShownAsTable):
     ------
     ValueError
         If the target, a face or a frequency is out of range, or no face that comes up scores.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------
@@ -130,8 +128,6 @@ class Game(ShownAsTable):
         ------
         ValueError
             If the name is unknown, or the target is out of range.
-        TypeError
-            If the target is not a number.
 
         Examples
         --------

@@ -110,8 +110,6 @@ def match(
     ValueError
         If the target is above 400 for three players, 100 for four or `largest_duel_target` for
         two; if a score is out of range; or if the game can hardly be finished.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------
@@ -163,8 +161,6 @@ def round_robin(
     ------
     ValueError
         If the target is past `largest_duel_target`, or two policies all but always bust.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------

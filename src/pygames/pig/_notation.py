@@ -40,8 +40,6 @@ def parse_policy(text: str) -> Policy | None:
     ------
     ValueError
         If it is none of these, or the file is damaged.
-    TypeError
-        If it is not a string.
 
     Examples
     --------

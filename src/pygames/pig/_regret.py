@@ -1,6 +1,6 @@
 """Where a policy gives away its disadvantage."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 import numpy as np
 
@@ -119,14 +119,8 @@ class Regret(ShownAsTable):
     def _as_table(self) -> Table:
         headings = "score", "opponent", "turn total", "it", "cost"
         rows = [
-            (
-                m.score,
-                m.opponent,
-                m.turn_total,
-                "rolls" if m.rolls_again else "holds",
-                f"{m.cost:.5%}",
-            )
-            for m in self.worst(5)
+            (*astuple(one)[:3], "rolls" if one.rolls_again else "holds", f"{one.cost:.5%}")
+            for one in self.worst(5)
         ]
         return Table(f"The costliest decisions, of {self.disadvantage:.4%} in all", headings, rows)
 
@@ -158,8 +152,6 @@ def regret(
     ------
     ValueError
         If the target is above 500, or the game can hardly be finished.
-    TypeError
-        If an argument has the wrong type.
 
     Notes
     -----

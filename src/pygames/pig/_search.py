@@ -39,8 +39,6 @@ class Search:
     ------
     ValueError
         If `initial` does not fit the settings, or the target is too high for the objective.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------
@@ -115,8 +113,6 @@ class Search:
         ------
         ValueError
             If nothing awaits a fitness, or it has NaN or the wrong shape. The search is unharmed.
-        TypeError
-            If it is not numbers.
 
         Examples
         --------

@@ -100,8 +100,6 @@ class Settings:
     ------
     ValueError
         If a value is out of range, a name is unknown, or a field would be ignored.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------

@@ -106,8 +106,7 @@ def _aim(
         objective = own.objective or ("duel" if "opponent" in features else "turns")
         if objective not in OBJECTIVES:
             raise BadValueError(f"policy was bred for the {objective}: give an objective")
-    is_duel = Settings(objective=objective).objective == "duel"
-    if opponent is None and is_duel and isinstance(opponent := own.opponent, str):
+    if opponent is None and objective == "duel" and isinstance(opponent := own.opponent, str):
         raise BadValueError(
             f"policy was bred against {shown(opponent)}, which no file can hold: give an opponent"
         )

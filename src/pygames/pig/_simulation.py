@@ -75,8 +75,6 @@ def simulate(
     ------
     ValueError
         If the games would take more than 1e11 turns in all, or a number is out of range.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------

@@ -52,8 +52,6 @@ def expected_turns(
     ------
     ValueError
         If the policy was solved for another game, or its function raises.
-    TypeError
-        If an argument has the wrong type.
 
     Notes
     -----

@@ -88,8 +88,6 @@ class SolvedPolicy(Policy):
         ------
         ValueError
             If a score is out of range.
-        TypeError
-            If it is not a number.
 
         Examples
         --------
@@ -118,8 +116,6 @@ class SolvedPolicy(Policy):
         ------
         ValueError
             If a score is out of range.
-        TypeError
-            If it is not a number.
 
         Examples
         --------

@@ -111,8 +111,6 @@ def curves(results: pig.SweepResults, *, by: By = None, ax: Axes | None = None) 
     ------
     ValueError
         If there are no runs, or `by` names no field.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------
@@ -168,8 +166,6 @@ def ecdf(
     ------
     ValueError
         If there are no runs, `target` is not finite, or `by` names no field.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------

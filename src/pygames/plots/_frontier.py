@@ -43,8 +43,6 @@ def frontier(entries: Iterable[Any], *, ax: Axes | None = None) -> Axes:
     ------
     ValueError
         If there is no entry.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------

@@ -79,8 +79,6 @@ def policy(
     ------
     ValueError
         If `opponent` is out of range, or the policy was solved for another game.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------

@@ -123,8 +123,6 @@ def turns(
     ------
     ValueError
         If there is no policy, or `pig.turns_distribution` refuses one.
-    TypeError
-        If an argument has the wrong type.
 
     Examples
     --------

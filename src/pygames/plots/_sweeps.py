@@ -148,8 +148,6 @@ def sweep(results: pig.SweepResults) -> Figure:
     ------
     ValueError
         If there are no runs.
-    TypeError
-        If `results` has the wrong type.
 
     Examples
     --------

@@ -99,8 +99,6 @@ def standard_dice(sides: int = 8, *, dice: int = 2) -> DiceSet:
     ------
     ValueError
         If a count is out of range.
-    TypeError
-        If a count is not a number.
 
     Examples
     --------

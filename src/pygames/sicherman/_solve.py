@@ -93,8 +93,6 @@ def solve(
     ------
     ValueError
         If an argument is out of range, or the search is past one of the method's limits.
-    TypeError
-        If an argument is of the wrong type.
     TimeoutError
         If Z3 runs out of time or gives up. A list is never cut short.
 
@@ -142,20 +140,8 @@ def relabel(
         1e9 of 0.
     sides : iterable of int, optional
         The side count of each new die, up to 2,000; by default, those of `dices`.
-    min_face : int, default 1
-        The lowest face allowed; 0 allows blanks. There must be one, since one die can lose what
-        another gains.
-    max_face : int, optional
-        The highest face allowed; by default, any.
-    method : {"algebra", "smt"}, default "algebra"
-        Factor polynomials, or ask Z3: an independent check, for up to 6 dice whose side counts
-        multiply to at most 1,000. Z3 comes with the `smt` extra.
-    timeout : float, default 600
-        The seconds that "smt" may take.
-    on_progress : callable, optional
-        Called with ``(done, total)``, counting afresh in each stage: dice factored, shares of the
-        factors, new dice, steps in combining them, and sets. `total` is None if unknown. "smt"
-        counts the outcomes put into the formula, then the sets found, ten times a second.
+    min_face, max_face, method, timeout, on_progress
+        As for `solve`.
 
     Returns
     -------
@@ -168,8 +154,6 @@ def relabel(
     ValueError
         If a face is not whole, an argument is out of range, or the search is past one of the
         method's limits.
-    TypeError
-        If an argument, or a face, is of the wrong type.
     TimeoutError
         If Z3 runs out of time or gives up. A list is never cut short.
 
@@ -192,14 +176,8 @@ def obstacle(
 
     Parameters
     ----------
-    dices : iterable of dice
-        The dice to imitate, as for `relabel`.
-    sides : iterable of int, optional
-        The side count of each new die; by default, those of `dices`.
-    min_face : int, default 1
-        The lowest face allowed.
-    max_face : int, optional
-        The highest face allowed; by default, any.
+    dices, sides, min_face, max_face
+        As for `relabel`.
 
     Returns
     -------
@@ -210,8 +188,6 @@ def obstacle(
     ------
     ValueError
         If a face is not whole, or an argument is out of range.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Examples
     --------
@@ -233,14 +209,8 @@ def smtlib(
 
     Parameters
     ----------
-    dices : iterable of dice
-        The dice to imitate, as for `relabel`.
-    sides : iterable of int, optional
-        The side count of each new die; by default, those of `dices`.
-    min_face : int, default 1
-        The lowest face allowed.
-    max_face : int, optional
-        The highest face allowed; by default, any.
+    dices, sides, min_face, max_face
+        As for `relabel`.
     on_progress : callable, optional
         Called with ``(done, total)``, counting the outcomes put into the formula.
 
@@ -255,8 +225,6 @@ def smtlib(
     ValueError
         If a face is not whole, an argument is out of range, or there are over 6 new dice or
         their side counts multiply to over 1,000.
-    TypeError
-        If an argument, or a face, is of the wrong type.
 
     Examples
     --------
@@ -290,8 +258,6 @@ def verify(dices: Iterable[DieLike], reference: Iterable[DieLike]) -> bool:
     ValueError
         If a set or a die is empty, a face is not finite, or adding up a set takes over 5
         million steps.
-    TypeError
-        If a die, or a face, is of the wrong type.
 
     Examples
     --------

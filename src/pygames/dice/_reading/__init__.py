@@ -57,8 +57,6 @@ def read(path: PathLike, *, layout: str | None = None, sheet: str | None = None)
     ValueError
         If the file holds no dice or over 20,000, is ambiguous or cannot be understood, or
         `layout` or `sheet` is unknown.
-    TypeError
-        If `path` is not a path, or `sheet` is not text.
     OSError
         If the file cannot be opened.
 

@@ -13,7 +13,7 @@ from pygames.errors import BadTypeError, BadValueError
 from pygames.pig._evolution import GA_VERSION
 from pygames.pig._sweeps.cell import Finished
 from pygames.pig._sweeps.fingerprint import fingerprint
-from pygames.pig._sweeps.notices import SAME_SOURCE, warn
+from pygames.pig._sweeps.notices import warn
 from pygames.pig._sweeps.plan import reproduces
 from pygames.pig._sweeps.workers import Batch, run_batch
 
@@ -22,6 +22,8 @@ BUILD = f"{__version__} (algorithm {GA_VERSION}, batch format 5)"
 # Dask's `get_versions` reads only a package's metadata, which builds can share. So each machine is
 # asked for BUILD itself, through a function that it has even without pygames.
 _ASK_FOR_BUILD = resolve_name, f"{__name__}:BUILD"
+# The name "pygames" on a package index is another project's, so it cannot just say "install".
+SAME_SOURCE = "from the source that you installed this one from"
 _REMEDY = f"install pygames there {SAME_SOURCE}, and restart it"
 
 

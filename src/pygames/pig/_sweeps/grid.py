@@ -33,8 +33,6 @@ class SweepGrid:
     ------
     ValueError
         If a field, value or seed is not allowed, or past 100,000 cells or 100 million runs.
-    TypeError
-        If an argument or a value has the wrong type.
 
     Examples
     --------
@@ -70,8 +68,6 @@ class SweepGrid:
         ------
         ValueError
             If the file is not TOML, or anything in it is not allowed.
-        TypeError
-            If `path` is not a path.
         OSError
             If the file cannot be read.
 
@@ -136,8 +132,6 @@ class SweepGrid:
             by another sweep; if `path` is ":memory:"; if both `workers` and `client`
             are given; if a setting fails as `evolve` describes; or if a cluster's scheduler, or
             every worker, lacks this pygames, or a worker has another version of your function.
-        TypeError
-            If an argument has the wrong type.
         OSError
             If the file cannot be written, or the cluster is lost. The stored runs are kept.
 
@@ -170,22 +164,10 @@ def sweep(
 
     Parameters
     ----------
-    grid : dict, or list of dict
-        Maps fields of `Settings` and `Game` to lists of values. A single value stands for a
-        list of one, and a field that is left out has its default. An opponent may be given in
-        the words of `parse_policy`, and applies to the grid's duels. A list's grids are joined.
-    seeds : int or sequence of int
-        The seeds that each setting runs with; a count n stands for 0 to n - 1.
-    path : str or path-like
-        The SQLite results file, created or resumed. One in an older format is upgraded when
-        its first new run is stored.
-    workers : int, optional
-        Threads; by default, one for each usable core.
-    client : distributed.Client, optional
-        Run on this Dask cluster instead of on threads.
-    on_progress : callable, optional
-        Called as ``on_progress(done, total)`` with the grid's runs; `done` starts at those
-        already stored.
+    grid, seeds
+        As for `SweepGrid`.
+    path, workers, client, on_progress
+        As for `SweepGrid.run`.
 
     Returns
     -------
@@ -196,16 +178,13 @@ def sweep(
     ------
     ValueError
         If `SweepGrid` refuses the grid or seeds, or `SweepGrid.run` the file or the workers.
-    TypeError
-        If an argument or a value has the wrong type.
     OSError
         If the file cannot be written, or the cluster is lost. The stored runs are kept.
 
     Warns
     -----
     SweepWarning
-        While it waits for a worker or a lock, if it passes over a worker, and if it rebuilds a
-        damaged file, whose lost runs it repeats. Also if a function has changed its answers.
+        As `SweepGrid.run` does.
 
     Examples
     --------

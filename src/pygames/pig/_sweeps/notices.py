@@ -2,9 +2,6 @@
 
 import warnings
 
-# The name "pygames" on a package index is another project's, so no message may just say "install".
-SAME_SOURCE = "from the source that you installed this one from"
-
 
 class SweepWarning(UserWarning):
     """A sweep waits, passes over a worker, or meets damage or a changed function.

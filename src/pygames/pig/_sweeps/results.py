@@ -76,8 +76,6 @@ class SweepResults(ShownAsTable):
         ------
         ValueError
             If there is no such row.
-        TypeError
-            If `row` is not a number.
 
         Examples
         --------
@@ -245,8 +243,6 @@ def load_sweep(path: PathLike) -> SweepResults:
     ------
     ValueError
         If the file is no sweep's, is damaged past mending, or needs a later pygames.
-    TypeError
-        If `path` is not a path.
     OSError
         If the file cannot be read.
 
