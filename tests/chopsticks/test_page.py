@@ -18,11 +18,14 @@ PROGRAMS = {
     "chromium": ("chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox", "firefox-esr"),
 }
-PHONE, ON_ITS_SIDE = (390, 720), (720, 390)
+NARROW, PHONE, ON_ITS_SIDE = (320, 568), (390, 720), (720, 390)
 # The computer waits for `reply`, so that no test races it.
 HELD_TIMERS = """
     window.setTimeout = (act, delay, move) => { window.pending = () => act(move); };
     window.clearTimeout = () => { window.pending = null; };"""
+SPILLS = """[...document.querySelectorAll(".table, .table *:is(button, div, .note)")]
+    .filter((e) => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)
+    .map((e) => e.textContent)"""
 
 
 @pytest.fixture(scope="module", params=PROGRAMS)
@@ -74,6 +77,10 @@ def boxes(page, selector):
     )
 
 
+def is_on_screen(box, size):
+    return box["left"] >= 0 and box["right"] <= size[0] and box["bottom"] <= size[1]
+
+
 def hands(page, player):
     return list(map(int, page.locator(f"#{player} .count").all_text_contents()))
 
@@ -87,15 +94,15 @@ def make(page, description):
     """Make a move that the library described."""
     kind, *words = description.replace(",", " ").split()
     numbers = [int(word) for word in words if word.isdigit()]
-    if kind == "tap" and "own" not in words:
-        for player, fingers in (("you", numbers[1]), ("computer", numbers[0])):
-            hand = hands(page, player).index(fingers)
-            page.locator(f"#{player} .hand").nth(hand).dispatch_event("click")
+    if kind == "tap":
+        target = "you" if "own" in words else "computer"
+        for player, fingers in (("you", numbers[1]), (target, numbers[0])):
+            free = f"#{player} .hand:not([aria-pressed=true]):has(.count:text-is('{fingers}'))"
+            page.locator(free).first.dispatch_event("click")
     else:
         source = "{}, {} ".format(*numbers) if len(hands(page, "you")) > 2 else ""
-        names = {"tap": "Tap own {} with {}", "swap": "Swap {} and {}"}
-        name = names.get(kind, "Split " + source + "into {2}, {3}").format(*numbers)
-        button(page, re.compile(name + r"\b")).dispatch_event("click")
+        name = "Swap {} and {}" if kind == "swap" else "Split " + source + "into {2}, {3}"
+        button(page, re.compile(name.format(*numbers) + r"\b")).dispatch_event("click")
     if page.is_visible("#yes"):
         page.dispatch_event("#yes", "click")
 
@@ -120,13 +127,13 @@ def perfectly(solution, position):
 
 @pytest.mark.parametrize(
     ("rules", "size"),
-    [(Rules(hands=3), PHONE), (Rules(fingers=12), PHONE), (Rules(hands=4), ON_ITS_SIDE)],
+    [(Rules(hands=3), NARROW), (Rules(fingers=12), PHONE), (Rules(hands=4), ON_ITS_SIDE)],
 )
 def test_the_game_fits_the_screen_and_nothing_moves(open_page, rules, size):
     page, solution, rng = open_page(rules, size=size), chopsticks.solve(rules), random.Random(1)
     fixed = "#goal, .hand, .news, .controls > *"
     first = boxes(page, fixed)
-    assert all(box["bottom"] <= size[1] and box["right"] <= size[0] for box in first)
+    assert all(is_on_screen(box, size) for box in first)
     button(page, "Hints").click()
     for _ in range(5):
         if moves := solution.moves(position(page)):
@@ -134,7 +141,25 @@ def test_the_game_fits_the_screen_and_nothing_moves(open_page, rules, size):
             assert boxes(page, fixed) == first
             reply(page)
             assert boxes(page, fixed) == first
-            assert page.evaluate("(n => n.scrollHeight <= n.clientHeight)(banner.parentElement)")
+            assert not page.evaluate(SPILLS)
+
+
+@pytest.mark.parametrize("size", [NARROW, PHONE, ON_ITS_SIDE])
+def test_every_split_is_in_view_with_the_best_first(open_page, size):
+    page = open_page(Rules(fingers=12), "9,10/6,7", size)
+    page.keyboard.press("h")
+    splits = boxes(page, "#own-moves button")
+    assert [is_on_screen(box, size) for box in splits] == [True] * 5
+    assert not page.evaluate(SPILLS)
+    assert "(best)" in page.text_content("#own-moves button")
+
+
+@pytest.mark.parametrize("start", ["234134", "12341234"])
+def test_hints_and_long_lists_stay_in_their_boxes(open_page, start):
+    page = open_page(Rules(hands=len(start) // 2, self_taps=True, swaps=True), start, NARROW)
+    page.keyboard.press("h")
+    button(page, "Your hand 3").click()
+    assert not page.evaluate(SPILLS)
 
 
 @pytest.mark.parametrize(
@@ -173,9 +198,47 @@ def test_hints_and_undo(open_page):
     assert position(page) == ((1, 1), (1, 1))
 
 
+def test_hints_promise_no_win_that_a_repetition_would_draw(open_page):
+    def hints_after(*moves):
+        for move in moves:
+            make(page, move)
+            reply(page)
+        button(page, "Your hand 2").click()
+        text = page.text_content("#computer")
+        page.keyboard.press("Escape")
+        return text
+
+    rules = Rules(fingers=6, rollover=False, suicide=False, wrap_splits=False)
+    page = open_page(rules, "2311")
+    page.keyboard.press("h")
+    assert "wins in 33" in hints_after()
+    assert "may repeat to a draw" in hints_after("tap 1 with 3", "tap 3 with 3")
+
+    page = open_page(rules, "1423")
+    page.get_by_label("Who starts").select_option("computer")
+    reply(page)
+    page.keyboard.press("h")
+    assert "draws at once" in hints_after("tap 3 with 3", "tap 1 with 3", "tap 3 with 3")
+    make(page, "tap 1 with 3")
+    assert page.text_content("#banner").startswith("A draw")
+
+
+@pytest.mark.parametrize("key", ["u", "Enter"])
+def test_a_held_key_undoes_one_move(open_page, key):
+    page, seen = open_page(Rules()), []
+    for _ in range(2):
+        seen.append(position(page))
+        make(page, perfectly(chopsticks.solve(), position(page)).description)
+        reply(page)
+    page.focus("#undo")
+    for _ in range(3):
+        page.keyboard.down(key)
+    assert position(page) == seen[1]
+
+
 def test_the_keyboard_alone_is_enough(open_page):
     page = open_page(Rules(), script="")
-    page.focus("#goal a")
+    page.focus("#starter")
     for key in ("Tab", "Tab", "Tab", "Enter", "Shift+Tab", "Space"):
         page.keyboard.press(key)
     page.get_by_text("Your move").wait_for()
@@ -214,6 +277,31 @@ def test_a_game_in_progress_is_never_lost_without_a_word(open_page, browser):
     page.get_by_label("Who starts").select_option("you")
     button(page, "Start again").click()
     assert (position(page), page.input_value("#starter")) == (((1, 1), (1, 1)), "you")
+
+
+def test_tabs_share_one_game(open_page):
+    older, page = open_page(Rules()), open_page(Rules())
+    for _ in range(2):
+        make(page, perfectly(chopsticks.solve(), position(page)).description)
+        reply(page)
+    before, news = position(page), page.text_content("#status p")
+    older.get_by_text(news).wait_for()
+    older.dispatch_event("#hints", "click")
+    page.locator("#hints[aria-pressed=true]").wait_for()
+    page.reload()
+    assert position(page) == position(older) == before
+
+
+def test_a_game_that_an_earlier_page_stored_goes_on(open_page):
+    page = open_page(Rules())
+    page.evaluate("""localStorage.setItem(SAVED_AS, JSON.stringify({showHints: false, states: [
+        {position: 0, turn: "you", you: [1, 1], computer: [1, 1], news: ""},
+        {position: 1, turn: "computer", you: [1, 1], computer: [1, 2], news: "You tapped.",
+         notes: {you: ["tapped"], computer: [null, "was 1"]}}]}))""")
+    page.reload()
+    assert page.locator(".moved .note").all_text_contents() == ["was 1", "attacker"]
+    reply(page)
+    assert "Your move" in page.text_content("#status")
 
 
 def test_without_storage_it_plays_and_asks_before_leaving(open_page):
@@ -283,14 +371,20 @@ def test_every_finger_is_drawn(open_page):
     assert raised == [0, 7, 5, 13]
 
 
-def test_picking_my_other_hand_never_plays_a_self_tap(open_page):
+def test_my_other_hand_is_tapped_like_any_other(open_page):
     page = open_page(Rules(self_taps=True), "1211")
     button(page, "Your hand 1").click()
-    button(page, "Your hand 2").click()
-    assert hands(page, "you") == [1, 2]
-    assert button(page, "Your hand 2").get_attribute("aria-pressed") == "true"
-    button(page, "Tap own 2 with 1").click()
+    assert "or your own" in page.text_content(".prompt")
+    button(page, "Your hand 2: 2 fingers, 2 + 1 = 3").click()
     assert hands(page, "you") == [1, 3]
+    assert page.locator("#you .note").all_text_contents() == ["attacker", "was 2"]
+
+
+@pytest.mark.parametrize(
+    ("start", "ending"), [("0111", "tap with."), ("1111", ", or split."), ("1211", "or swap.")]
+)
+def test_the_prompt_names_each_kind_of_move_on_offer(open_page, start, ending):
+    assert open_page(Rules(swaps=True), start).text_content(".prompt").endswith(ending)
 
 
 def test_accessibility(open_page, browser):

@@ -89,6 +89,21 @@ def test_the_text_says_what_the_moves_allow_under_every_mix_of_rules(fingers, ha
         assert all(any(phrase in line for phrase in truth) for line in text.splitlines())
 
 
+def test_no_number_in_an_example_needs_an_article():
+    html = chopsticks.page(Rules(fingers=9, transfers=False, divisions=False), start="8811")
+    examples = re.search(r'id="examples">(.*)</ul>', html)[1]
+    assert "<li>Tap " in examples
+    assert not re.search(r"\ba \d", examples)
+
+
+@pytest.mark.parametrize(
+    ("rules", "start"), [("original", "0011"), ("misere", "1100"), ("sudden-death", "0122")]
+)
+def test_a_page_refuses_a_game_that_is_over(rules, start):
+    with pytest.raises(ValueError, match="start: the game is already over at "):
+        chopsticks.page(Rules.named(rules), start=start)
+
+
 def test_a_split_of_one_hand_is_not_said_to_kill(run):
     flags = ("--rules", "cutoff", "--no-transfers", "--suicide")
     assert not re.search(r"leave\s+a\s+hand\s+dead", run("chopsticks", "solve", *flags).out)

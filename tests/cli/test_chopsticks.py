@@ -60,6 +60,21 @@ def test_perfect_play_draws_on_the_third_repetition(run):
     assert game.out.count("Your move?") + game.out.count("The computer plays") == plies
 
 
+@pytest.mark.parametrize(
+    ("start", "first", "answers", "hint"),
+    [
+        ("2311", "you", "2\n4\n", "may repeat to a draw"),
+        ("1423", "computer", "4\n2\n4\n", "draws at once"),
+    ],
+)
+def test_hints_promise_no_win_that_a_repetition_would_draw(run, start, first, answers, hint):
+    flags = ("--rules", "cutoff", "--fingers", 6, "--start", start, "--first", first, "--hints")
+    *earlier, last, _ = run("chopsticks", "play", *flags, stdin=answers).out.split("Your move?")
+    assert "tap 1 with 3, making 4  (win in 33 plies)" in "".join(earlier)
+    assert f"tap 1 with 3, making 4  ({hint})" in last
+    assert "(win in 29 plies)" in last
+
+
 def test_page(run):
     assert (
         run("chopsticks", "page", "game.html", "--json").json["bytes"]
@@ -79,6 +94,8 @@ def test_page(run):
         ("solve --fingers many", "--fingers"),
         ("play --fingers 3..5", "only solve"),
         ("page game.html --fingers 30", "for a page"),
+        ("page game.html --start 0011", "already over"),
+        ("play --start 1100", "already over"),
     ],
 )
 def test_bad_input_is_one_line(run, arguments, message):

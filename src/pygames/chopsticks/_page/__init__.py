@@ -18,9 +18,11 @@ from pygames.chopsticks._rules import (
     PositionLike,
     Rules,
     check_size,
+    position_text,
     starting_position,
 )
 from pygames.chopsticks._solution import Solution, solve
+from pygames.errors import BadValueError
 from pygames.graph._value import plies_in, value_in
 
 MAX_PAGE_POSITIONS = 20_000
@@ -83,7 +85,7 @@ def page(
     Raises
     ------
     ValueError
-        If the positions are past the limit, or `start` is not one of them.
+        If the positions are past the limit, or `start` is not one of them, or is finished.
     TypeError
         If `rules` is not a `Rules`, or `on_progress` cannot be called.
 
@@ -96,7 +98,10 @@ def page(
 
     check_size(instance("rules", rules, Rules), MAX_PAGE_POSITIONS, "a page")
     first = starting_position(rules, start)
-    positions, actions = _table(solve(rules), first, progress(on_progress))
+    solution = solve(rules)
+    if solution.plies(first) == 0:
+        raise BadValueError(f"start: the game is already over at {position_text(first)}")
+    positions, actions = _table(solution, first, progress(on_progress))
     game: dict[str, Any] = {
         "start": first,
         "actions": [[*action[:-2], *words.effect(action, rules)] for action in actions],

@@ -1,11 +1,12 @@
 "use strict";
 
 const GAME = JSON.parse(document.getElementById("game").textContent);
-const [TAP, SELF_TAP, SPLIT] = [0, 1, 2];
+const [TAP, SELF_TAP, SPLIT, SWAP] = [0, 1, 2, 3];
 const PLAYERS = ["you", "computer"];
 const THINKING_MS = 700;
 const REPETITIONS = 3;
 const FINGERS_A_DRAWING = 5;
+const BUTTONS_A_ROW = 3;
 const FOLDED_TOP = 52;
 const SAVED_AS = `chopsticks ${GAME.id}`;
 
@@ -16,8 +17,9 @@ const made = (tag, textContent, className = "") =>
 const other = (player) => (player === "you" ? "computer" : "you");
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-// Each state is {position, turn, you, computer, news, notes}. Hands keep their places on the
-// screen, and `notes` marks those that the last move used.
+// Each state is {position, turn, you, computer, news, notes, luck}. Hands keep their places on the
+// screen, and `notes` marks those that the last move used. `luck` picks among the computer's best
+// replies, so that every tab plays the same one.
 let states = [];
 let selected = null;
 let showHints = false;
@@ -36,6 +38,10 @@ function movesFrom(position) {
   });
 }
 
+const visits = (position, turn) =>
+  states.filter((state) => state.position === position && state.turn === turn).length;
+const wouldDraw = (position, turn) => visits(position, turn) >= REPETITIONS - 1;
+
 function ending() {
   const { position, turn } = now();
   const [value, , , reasons] = GAME.positions[position];
@@ -43,12 +49,13 @@ function ending() {
     const verdict = (value > 0) === (turn === "you") ? "You win!" : "The computer wins.";
     return `${verdict} ${reasons[PLAYERS.indexOf(turn)]}`;
   }
-  const visits = states.filter((state) => state.position === position && state.turn === turn);
-  return visits.length >= REPETITIONS ? "A draw: the same position came up three times." : "";
+  return visits(position, turn) >= REPETITIONS ? "A draw: the same position came up three times." : "";
 }
 
 const yourTurn = () => now().turn === "you" && !ending();
 const yourMoves = () => (yourTurn() ? movesFrom(now().position) : []);
+const isTap = (move) => move.kind <= SELF_TAP;
+const ownMoves = (moves) => moves.filter((move) => !isTap(move));
 const lastChoice = () => states.slice(0, -1).map((state) => state.turn).lastIndexOf("you");
 const inProgress = () => lastChoice() >= 0 && !ending();
 
@@ -57,18 +64,38 @@ function losesAtOnce(move) {
   return value > 0 && plies === 0;
 }
 
-function tapOn(hand) {
+function tapOn(player, hand) {
+  if (player === "you" && hand === selected) return undefined;
+  const kind = player === "you" ? SELF_TAP : TAP;
   return yourMoves().find(
-    (move) => move.kind === TAP && move.first === now().you[selected] && move.second === now().computer[hand],
+    (move) => move.kind === kind && move.first === now().you[selected] && move.second === now()[player][hand],
   );
+}
+
+// The table knows nothing of repetition, so its wins hold only if best play from there meets none.
+function mayRepeat(move) {
+  for (let ahead = [move.next], turn = "computer"; ahead.length; turn = other(turn)) {
+    if (ahead.some((position) => wouldDraw(position, turn))) return true;
+    ahead = [...new Set(ahead.flatMap(movesFrom).filter(({ best }) => best).map(({ next }) => next))];
+  }
+  return false;
+}
+
+function isBest(move) {
+  const [value, plies] = GAME.positions[move.next];
+  if (value >= 0) return Boolean(move.best);
+  const isQuicker = ({ next }) => GAME.positions[next][0] < 0 && GAME.positions[next][1] < plies;
+  return !mayRepeat(move) && yourMoves().filter(isQuicker).every(mayRepeat);
 }
 
 // ---- Words
 
 function hint(move) {
   const [value, plies] = GAME.positions[move.next];
-  const verdict = value === 0 ? "draws" : `${value < 0 ? "wins" : "loses"} in ${counted(plies + 1, "turn")}`;
-  return move.best ? `${verdict} (best)` : verdict;
+  let verdict = value === 0 ? "draws" : `${value < 0 ? "wins" : "loses"} in ${counted(plies + 1, "turn")}`;
+  if (wouldDraw(move.next, "computer")) verdict = "draws at once";
+  else if (value < 0 && mayRepeat(move)) verdict = "may repeat to a draw";
+  return isBest(move) ? `${verdict} (best)` : verdict;
 }
 
 function preview(move) {
@@ -77,8 +104,7 @@ function preview(move) {
 }
 
 function ownMoveName({ kind, first, second, newFirst, newSecond }) {
-  if (kind === SELF_TAP) return `Tap own ${second} with ${first}`;
-  if (kind !== SPLIT) return `Swap ${first} and ${second}`;
+  if (kind === SWAP) return `Swap ${first} and ${second}`;
   return `Split ${now().you.length > 2 ? `${first}, ${second} ` : ""}into ${newFirst}, ${newSecond}`;
 }
 
@@ -93,8 +119,10 @@ function describe({ kind, first, second, newFirst, newSecond, full }, player) {
 
 function instruction() {
   if (!yourTurn()) return "The computer is to move.";
-  if (selected !== null) return "Now pick one of its hands to tap.";
-  return `${isResumed ? "Your game goes on" : "Your move"}: pick one of your hands.`;
+  const offered = (kind, words) => (yourMoves().some((move) => move.kind === kind) ? words : "");
+  if (selected !== null) return `Now tap one of its hands${offered(SELF_TAP, ", or your own")}.`;
+  const others = offered(SPLIT, ", or split") + offered(SWAP, ", or swap");
+  return `${isResumed ? "Your game goes on" : "Your move"}: pick a hand to tap with${others}.`;
 }
 
 // ---- Playing
@@ -109,21 +137,21 @@ function play(move, struckHand) {
   const after = { you: [...before.you], computer: [...before.computer], notes: { you: [], computer: [] } };
   after[player][first] = move.newFirst;
   after[changed][second] = move.newSecond;
-  after.notes[player][first] = move.kind <= SELF_TAP ? "tapped" : `was ${move.first}`;
+  after.notes[player][first] = isTap(move) ? "attacker" : `was ${move.first}`;
   after.notes[changed][second] = `was ${move.second}`;
-  states.push({ ...after, position: move.next, turn: other(player), news: describe(move, player) });
+  states.push({ ...after, position: move.next, turn: other(player), news: describe(move, player), luck: Math.random() });
   isResumed = false;
+  save();
   proceed();
 }
 
 function proceed() {
   clearTimeout(thinking);
   selected = null;
-  save();
   render();
   if (now().turn === "computer" && !ending()) {
     const best = movesFrom(now().position).filter((move) => move.best);
-    thinking = setTimeout(play, THINKING_MS, best[Math.floor(Math.random() * best.length)]);
+    thinking = setTimeout(play, THINKING_MS, best[Math.floor((now().luck ?? 0) * best.length)]);
   }
 }
 
@@ -144,8 +172,9 @@ function choose(move, struckHand) {
 
 function begin(starter) {
   const [first, second] = GAME.start;
-  states = [{ position: 0, turn: starter, [starter]: first, [other(starter)]: second, news: "" }];
+  states = [{ position: 0, turn: starter, [starter]: first, [other(starter)]: second, news: "", luck: Math.random() }];
   isResumed = false;
+  save();
   proceed();
 }
 
@@ -158,6 +187,7 @@ function restart(starter = states[0].turn) {
 function undo() {
   if (lastChoice() < 0) return;
   states.length = lastChoice() + 1;
+  save();
   proceed();
 }
 
@@ -173,12 +203,13 @@ function select(hand) {
 }
 
 function press(player, hand) {
-  if (player === "computer") {
-    if (tapOn(hand)) choose(tapOn(hand), hand);
-  } else if (yourTurn() && now().you[hand]) select(hand === selected ? null : hand);
+  const tap = tapOn(player, hand);
+  if (tap) choose(tap, hand);
+  else if (player === "you" && yourTurn() && now().you[hand]) select(hand === selected ? null : hand);
 }
 
-// ---- Keeping the game. A browser may refuse storage; leaving the page then asks first.
+// ---- Keeping the game. Every tab follows the stored one, so none can save an older one over it.
+// A browser may refuse storage; leaving the page then asks first.
 
 function save() {
   try {
@@ -190,8 +221,11 @@ function save() {
 }
 
 function resume() {
+  const renamed = (_, value) => (value === "tapped" ? "attacker" : value); // as older pages stored it
+  element("question").close();
   try {
-    ({ states, showHints } = JSON.parse(localStorage.getItem(SAVED_AS)));
+    ({ states, showHints } = JSON.parse(localStorage.getItem(SAVED_AS), renamed));
+    isSaved = true;
     isResumed = inProgress();
     proceed();
   } catch {
@@ -218,17 +252,18 @@ function drawing(count) {
 
 function renderHand(player, hand, button) {
   const fingers = now()[player][hand];
-  const tap = player === "computer" && tapOn(hand);
+  const tap = tapOn(player, hand);
   const canPick = player === "you" && yourTurn() && fingers > 0;
-  const isBest = canPick && yourMoves().some((move) => move.kind === TAP && move.first === fingers && move.best);
+  const isBestTap = (move) => isTap(move) && move.first === fingers && isBest(move);
+  const advice = showHints && canPick && yourMoves().some(isBestTap) && "best hand";
   const used = now().notes?.[player][hand] ?? "";
-  const note = tap ? preview(tap) : [used, showHints && isBest && "best hand"].filter(Boolean).join("\n");
+  const note = tap ? preview(tap) : [used, advice].filter(Boolean).join("\n");
 
   const fives = Array.from({ length: Math.ceil(fingers / FINGERS_A_DRAWING) || 1 });
   button.querySelector(".drawing").replaceChildren(...fives.map((_, index) => drawing(fingers - FINGERS_A_DRAWING * index)));
   button.classList.toggle("dead", fingers === 0);
   button.classList.toggle("moved", Boolean(used));
-  button.classList.toggle("struck", player === "computer" && used === "tapped");
+  button.classList.toggle("struck", player === "computer" && used === "attacker");
   button.querySelector(".count").textContent = fingers;
   button.querySelector(".note").textContent = note;
   button.querySelector(".note").classList.toggle("warning", Boolean(tap) && losesAtOnce(tap));
@@ -253,7 +288,9 @@ function render() {
   }
   // These buttons are replaced, so the keyboard's focus needs somewhere to go.
   if (element("own-moves").contains(document.activeElement)) element("you").firstElementChild.focus();
-  element("own-moves").replaceChildren(...yourMoves().filter((move) => move.kind !== TAP).map(ownMoveButton));
+  const listed = ownMoves(yourMoves());
+  if (showHints) listed.sort((one, two) => isBest(two) - isBest(one));
+  element("own-moves").replaceChildren(...listed.map(ownMoveButton));
   element("banner").textContent = ending();
   const told = states.slice(yourTurn() ? -2 : -1).map((state) => made("p", state.news));
   element("status").replaceChildren(...told, made("p", ending() ? "" : instruction(), "prompt"));
@@ -267,16 +304,23 @@ for (const player of PLAYERS) {
     element(player).append(Object.assign(copyOf("hand"), { onclick: () => press(player, hand) }));
   });
 }
+const mostListed = Math.max(...GAME.positions.map((_, position) => ownMoves(movesFrom(position)).length));
+document.body.style.setProperty("--rows", Math.ceil(mostListed / BUTTONS_A_ROW));
 element("undo").onclick = undo;
 element("hints").onclick = toggleHints;
 element("restart").onclick = () => restart();
 element("starter").onchange = (event) => restart(event.target.value);
 element("no").onclick = () => element("question").close();
 document.onkeydown = (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || element("question").open) return;
+  if (event.repeat && event.key === "Enter") event.preventDefault(); // which would click again
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || element("question").open) return;
   ({ u: undo, h: toggleHints, n: restart, escape: () => select(null) })[event.key.toLowerCase()]?.();
 };
-window.onpageshow = render; // after Back, a browser puts its own memory of the menu in it
+window.onstorage = (event) => {
+  if (event.key === SAVED_AS) resume();
+};
+// After Back, a page has missed other tabs' moves, and has the browser's memory of the menu in it.
+window.onpageshow = () => (isSaved ? resume() : render());
 window.onbeforeunload = (event) => {
   if (inProgress() && !isSaved) event.preventDefault();
 };

@@ -63,7 +63,7 @@ def examples(actions: list[Action], rules: Rules) -> list[str]:
         is_exact = action.new_second == first + second
         if action.kind == Kind.TAP:
             kind = True, is_exact, not action.new_second
-            found.setdefault(kind, f"Tap a {second} with a {first}: {full}.")
+            found.setdefault(kind, f"Tap {second} with {first}: {full}.")
         elif action.kind == Kind.SPLIT and action.new_first:
             split = f"Split {first}, {second} into {action.new_first}, {action.new_second}"
             found.setdefault((False, not full), f"{split}: {full}." if full else f"{split}.")

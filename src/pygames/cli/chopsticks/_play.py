@@ -43,6 +43,26 @@ def _ending(solution: Solution, states: list[State]) -> str | None:
     return None
 
 
+def _hint(solution: Solution, states: list[State], move: Move) -> str:
+    """The table knows nothing of repetition, so a win holds only if best play meets none."""
+    drawing = {state for state in states if states.count(state) == REPETITIONS - 1}
+    ahead = {(move.position, False)}
+    if ahead & drawing:
+        return "draws at once"
+    if drawing and move.value == Value.WIN:
+        nearest_end = min(solution.plies(position) or 0 for position, _ in drawing)
+        for plies in range((move.plies or 0) - 1, nearest_end, -1):
+            ahead = {
+                (best.position, not yours)
+                for position, yours in ahead
+                for best in solution.moves(position)
+                if (best.value == Value.WIN, best.plies) == (yours, plies)
+            }
+            if ahead & drawing:
+                return "may repeat to a draw"
+    return verdict(move.value, move.plies) + " plies" * bool(move.plies)
+
+
 def _understand(moves: list[Move], answer: str) -> Move | str:
     if answer.lower() in ("h", "hint", "hints", "u", "undo"):
         return answer.lower()[0]
@@ -63,6 +83,8 @@ def play(
     """Play against the perfect bot."""
     states: list[State] = [(first_position(rules, start), first == "you")]
     solution, rng = solved(rules), np.random.PCG64(seed)
+    if _ending(solution, states):
+        raise BadValueError(f"start: the game is already over at {start}")
     print(rules.describe())
     print(f"Answer with a move's number, or hint, undo or quit. (Seed {seed}.)")
     while not (ending := _ending(solution, states)):
@@ -76,8 +98,8 @@ def play(
         _show(states[-1], rules)
         moves = solution.moves(position)
         for number, move in enumerate(moves, 1):
-            worth = verdict(move.value, move.plies) + " plies" * bool(move.plies)
-            print(f"{number:3}. {move.description}" + f"  ({worth})" * hints)
+            worth = f"  ({_hint(solution, states, move)})" if hints else ""
+            print(f"{number:3}. {move.description}{worth}")
         choice = ask("Your move?", partial(_understand, moves))
         if isinstance(choice, Move):
             states.append((choice.position, False))
