@@ -2,13 +2,12 @@
 
 import typer
 
-from pygames.cli._options import group
+from pygames.cli._options import group, with_groups
 from pygames.cli.chopsticks import _play, _solve
-from pygames.cli.chopsticks._arguments import with_rule_options
 
 
 def register(root: typer.Typer) -> None:
     app = group("Chopsticks: solve any playground's rules, and play a perfect bot.")
     for command in (_solve.solve, _solve.explain, _play.play, _play.page):
-        app.command()(with_rule_options(command))
+        app.command()(with_groups(command))
     root.add_typer(app, name="chopsticks")

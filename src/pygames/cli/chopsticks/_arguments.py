@@ -1,95 +1,53 @@
 """The rule options that every Chopsticks command takes, and the words for a result."""
 
-import inspect
 import re
-from collections.abc import Callable
-from dataclasses import fields, replace
-from functools import wraps
-from typing import Annotated, Any
+from dataclasses import asdict, dataclass, replace
+from typing import Annotated
 
-import typer
+from typer import Option
 
 from pygames import chopsticks
 from pygames.chopsticks import RULE_NAMES, Rules, Value
+from pygames.cli._options import option
 from pygames.cli._terminal import progress_bar, shown
 from pygames.errors import BadValueError
 
 Side = tuple[int, ...]
 Position = tuple[Side, Side]
-
-SWITCHES = [field.name for field in fields(Rules) if isinstance(field.default, bool)]
-SWITCH_HELP = {
-    "rollover": "A tapped hand wraps round instead of dying.",
-    "transfers": "Split from two live hands.",
-    "divisions": "Split from one live hand.",
-    "suicide": "A split may leave a hand dead.",
-    "wrap_splits": "A split's share may wrap round.",
-    "swaps": "Exchanging hands is a move.",
-    "self_taps": "A hand may tap its own side.",
-    "misere": "The player who is out wins.",
-    "sudden_death": "One finger left is out too.",
-    "even_splits": "A split must leave the two hands equal.",
-}
-Start = Annotated[
-    str | None,
-    typer.Option(metavar="POSITION", help="Begin here, mover first: 1123 or 1,1/12,30."),
-]
+Start = Annotated[str | None, option("POSITION", "Begin here, mover first: 1123 or 1,1/12,30.")]
 
 
-def _option(name: str, kind: Any, default: object, **option: Any) -> inspect.Parameter:
-    annotation = Annotated[kind, typer.Option(**option)]
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
-    )
+@dataclass(frozen=True)
+class RuleOptions:
+    rules: Annotated[str, option("NAME", ", ".join(RULE_NAMES) + ".")] = "original"
+    fingers: Annotated[str, option("N", "The count that kills a hand. For solve, also A..B.")] = "5"
+    hands: Annotated[int | None, option("N", "2 to 4.  [default: 2]")] = None
+    rollover: Annotated[bool | None, Option(help="A tapped hand wraps round.")] = None
+    transfers: Annotated[bool | None, Option(help="Split from two live hands.")] = None
+    divisions: Annotated[bool | None, Option(help="Split from one live hand.")] = None
+    suicide: Annotated[bool | None, Option(help="A split may leave a hand dead.")] = None
+    wrap_splits: Annotated[bool | None, Option(help="A split's share may wrap round.")] = None
+    swaps: Annotated[bool | None, Option(help="Exchanging hands is a move.")] = None
+    self_taps: Annotated[bool | None, Option(help="A hand may tap its own side.")] = None
+    misere: Annotated[bool | None, Option(help="The player who is out wins.")] = None
+    sudden_death: Annotated[bool | None, Option(help="One finger left is out too.")] = None
+    even_splits: Annotated[bool | None, Option(help="A split must leave equal hands.")] = None
 
+    def finger_counts(self) -> range:
+        span = re.fullmatch(r"(\d{1,9})(?:(?:\.\.|-)(\d{1,9}))?", self.fingers.strip())
+        if not span:
+            raise BadValueError(
+                f"--fingers must be a number, or a range such as 3..10, not {shown(self.fingers)}"
+            )
+        least, most = sorted((int(span[1]), int(span[2] or span[1])))
+        return range(least, most + 1)
 
-def _finger_counts(fingers: str) -> range:
-    span = re.fullmatch(r"(\d{1,9})(?:(?:\.\.|-)(\d{1,9}))?", fingers.strip())
-    if not span:
-        raise BadValueError(
-            f"--fingers must be a number, or a range such as 3..10, not {shown(fingers)}"
-        )
-    least, most = sorted((int(span[1]), int(span[2] or span[1])))
-    return range(least, most + 1)
-
-
-def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Fill `rules` from options, and `finger_counts` for a command that takes a range."""
-    declared = inspect.signature(command).parameters
-    own = [declared[name] for name in declared if name not in ("rules", "finger_counts")]
-    ranged = "finger_counts" in declared
-
-    @wraps(command)
-    def wrapper(rules: str, fingers: str, **options: Any) -> None:
-        named, counts = Rules.named(rules), _finger_counts(fingers)
-        given = {name: options.pop(name) for name in ("hands", *SWITCHES)}
-        changes = {name: value for name, value in given.items() if value is not None}
-        if ranged:
-            options["finger_counts"] = counts
-        elif len(counts) > 1:
-            raise BadValueError(f"only solve takes a range of --fingers, such as {fingers}")
-        command(replace(named, fingers=counts[0], **changes), **options)
-
-    shared = [
-        _option("rules", str, "original", metavar="NAME", help=", ".join(RULE_NAMES) + "."),
-        _option(
-            "fingers",
-            str,
-            "5",
-            metavar="N|A..B" if ranged else "N",
-            help="The count that kills a hand.",
-        ),
-        _option("hands", int | None, None, metavar="N", help="2 to 4.  [default: 2]"),
-        *(_option(name, bool | None, None, help=SWITCH_HELP[name]) for name in SWITCHES),
-    ]
-    parameters = [*own, *shared]
-    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return wrapper
-
-
-def first_position(rules: Rules, start: str | None) -> Position:
-    return rules.start if start is None else rules.position(start)
+    def parsed(self, fingers: int | None = None) -> Rules:
+        if fingers is None and len(self.finger_counts()) > 1:
+            raise BadValueError(f"only solve takes a range of --fingers, such as {self.fingers}")
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        given["fingers"] = fingers or self.finger_counts()[0]
+        return replace(Rules.named(given.pop("rules")), **given)
 
 
 def solved(rules: Rules) -> chopsticks.Solution:

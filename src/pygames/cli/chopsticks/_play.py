@@ -11,7 +11,7 @@ from pygames import chopsticks
 from pygames.chopsticks import Move, Rules, Solution, Value
 from pygames.cli._options import Json, Seed, writable
 from pygames.cli._terminal import ask, print_json, progress_bar
-from pygames.cli.chopsticks._arguments import Position, Side, Start, first_position, solved, verdict
+from pygames.cli.chopsticks._arguments import Position, RuleOptions, Side, Start, solved, verdict
 from pygames.errors import BadValueError
 from pygames.files import replacing
 
@@ -74,14 +74,15 @@ def _understand(moves: list[Move], answer: str) -> Move | str:
 
 
 def play(
-    rules: Rules,
+    typed: RuleOptions,
     first: Annotated[Literal["you", "computer"], typer.Option(help="Who starts.")] = "you",
     hints: Annotated[bool, typer.Option("--hints", help="Show what each move is worth.")] = False,
     start: Start = None,
     seed: Seed = None,
 ) -> None:
     """Play against the perfect bot."""
-    states: list[State] = [(first_position(rules, start), first == "you")]
+    rules = typed.parsed()
+    states = [(rules.start if start is None else rules.position(start), first == "you")]
     solution, rng = solved(rules), np.random.PCG64(seed)
     if _ending(solution, states):
         raise BadValueError(f"start: the game is already over at {start}")
@@ -115,7 +116,7 @@ def play(
 
 
 def page(
-    rules: Rules,
+    typed: RuleOptions,
     out: Annotated[
         Path, typer.Argument(metavar="OUT.html", callback=writable, help="Where to write.")
     ],
@@ -124,7 +125,7 @@ def page(
 ) -> None:
     """Write the game as one HTML file that works offline."""
     with progress_bar("Positions") as on_progress:
-        html = chopsticks.page(rules, start=start, on_progress=on_progress).encode()
+        html = chopsticks.page(typed.parsed(), start=start, on_progress=on_progress).encode()
     with replacing(out) as file:
         file.write(html)
     if json:

@@ -8,7 +8,7 @@ import typer
 from pygames.chopsticks import Rules, Solution, Value
 from pygames.cli._options import Json
 from pygames.cli._terminal import print_json, print_table, progress_bar
-from pygames.cli.chopsticks._arguments import Position, Start, first_position, solved, verdict
+from pygames.cli.chopsticks._arguments import Position, RuleOptions, Start, solved, verdict
 
 
 def _text(position: Position) -> str:
@@ -45,9 +45,11 @@ def _start(summary: dict[str, Any]) -> str:
     return verdict(Value[summary["value"].upper()], summary["plies"])
 
 
-def solve(rules: Rules, finger_counts: range, start: Start = None, json: Json = False) -> None:
+def solve(typed: RuleOptions, start: Start = None, json: Json = False) -> None:
     """Say who wins with perfect play."""
-    first = first_position(rules, start)  # for the fewest fingers, so that it fits them all
+    finger_counts = typed.finger_counts()
+    rules = typed.parsed(finger_counts[0])
+    first = rules.start if start is None else rules.position(start)  # it must fit the fewest
     # The largest goes first, so that one past a limit is refused before any work.
     summaries = [
         _summary(replace(rules, fingers=count), first) for count in reversed(finger_counts)
@@ -89,13 +91,14 @@ def solve(rules: Rules, finger_counts: range, start: Start = None, json: Json = 
 
 
 def explain(
-    rules: Rules,
+    typed: RuleOptions,
     text: Annotated[
         str, typer.Argument(metavar="POSITION", help="Mover first: 1123 or 1,1/12,30.")
     ],
     json: Json = False,
 ) -> None:
     """List each move from a position, with its value."""
+    rules = typed.parsed()
     position = rules.position(text)
     solution = solved(rules)
     value, plies = solution.value(position), solution.plies(position)
