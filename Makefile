@@ -6,8 +6,8 @@ WORKERS ?= --numprocesses auto --maxprocesses 4 --dist worksteal
 BUILD_INPUTS := pyproject.toml setup.py $(shell find src/core -type f)
 KERNELS := $(subst /,.,$(patsubst src/core/%.pyx,pygames/_core/%,$(filter %.pyx,$(BUILD_INPUTS))))
 
-.PHONY: run test lint bench bench-search test-checked test-install test-lowest test-newest \
-	check-release clean
+.PHONY: run test lint docs docs-figures bench bench-search test-checked test-install test-lowest \
+	test-newest check-release clean
 
 run: $(VENV)/built
 	$(BIN)/pygames pig evolve $(ARGS)
@@ -25,6 +25,17 @@ lint: $(VENV)/extra-lint
 	$(BIN)/mypy --strict
 	MYPYPATH=src $(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
 		$(KERNELS)
+
+# Always from nothing, or a page that has not changed would hide its link to a lost heading.
+docs: $(VENV)/extra-docs
+	rm -rf build/site
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs . build/site
+	@echo "The site is at build/site/docs/index.html"
+
+docs-figures: $(VENV)/extra-docs
+	rm -rf build/figures && mkdir -p build/figures
+	cd build/figures && MPLBACKEND=agg $(abspath $(BIN))/python -m doctest $(abspath $(wildcard docs/tutorials/*.md))
+	cp build/figures/*.png docs/tutorials
 
 # pytest-benchmark's own table is shown only to compare with a saved run.
 bench: $(VENV)/extra-bench

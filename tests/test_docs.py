@@ -13,8 +13,8 @@ import pygames
 from tests import public
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 @each_page
@@ -22,6 +22,9 @@ def test_python_examples(page):
     outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert outcome.failed == 0
     assert outcome.attempted >= page.read_text("utf-8").count("```pycon")
+    if page.parent.name == "tutorials":  # its figures are those that its code draws
+        shown = re.findall(r"!\[.*\]\((.*)\)", page.read_text("utf-8"))
+        assert sorted(shown) == sorted(path.name for path in Path().glob("*.png"))
 
 
 @each_page
