@@ -83,7 +83,8 @@ cdef inline Py_ssize_t _roll_any(Turn* source, reals first_hold, reals hold_end)
 
 
 cdef inline Py_ssize_t _roll_window(
-    Turn* source, reals first_hold, reals hold_end, int width, bint equal_weights, bint no_gaps
+    Turn* source, reals first_hold, reals hold_end,
+    int width, bint equal_weights, bint no_gaps, bint may_hold,
 ) noexcept nogil:
     """The same, for points within `width` of each other: the open sums then stay in registers.
 
@@ -98,7 +99,13 @@ cdef inline Py_ssize_t _roll_window(
     for place in range(width):
         sums[place], weights[place] = splat(0), splat(turn.game.by_offset[width - 1 - place])
     for _ in range(turn.high + 1 - turn.low):
-        share = _decide(&turn, total, at_least(at, first_hold) & below(at, hold_end), per_weight)
+        if may_hold:
+            share = _decide(
+                &turn, total, at_least(at, first_hold) & below(at, hold_end), per_weight
+            )
+        else:
+            share = turn.chance[total] * per_weight
+            turn.rolled[total] += share
         if not equal_weights:
             last_roll = max(total if any_positive(share) else -1, last_roll)
         for place in range(width - 1):
@@ -133,11 +140,14 @@ cdef inline int decide_and_roll(Turn* turn, reals first_hold, reals hold_end) ex
     turn.top = max(turn.top, high)
     # Each call is compiled apart, and what is constant in it costs nothing.
     if width == game.scoring == 5 and game.equal_weights:
-        last_roll = _roll_window(turn, first_hold, hold_end, 5, True, True)
+        if any_lane(below(first_hold, hold_end)):
+            last_roll = _roll_window(turn, first_hold, hold_end, 5, True, True, True)
+        else:
+            last_roll = _roll_window(turn, first_hold, hold_end, 5, True, True, False)
     elif width <= 6 and game.equal_weights:
-        last_roll = _roll_window(turn, first_hold, hold_end, 6, True, False)
+        last_roll = _roll_window(turn, first_hold, hold_end, 6, True, False, True)
     elif width <= WIDEST_WINDOW:
-        last_roll = _roll_window(turn, first_hold, hold_end, WIDEST_WINDOW, False, False)
+        last_roll = _roll_window(turn, first_hold, hold_end, WIDEST_WINDOW, False, False, True)
     else:
         last_roll = _roll_any(turn, first_hold, hold_end)
     if last_roll < 0:
