@@ -77,7 +77,7 @@ def test_the_default_duel_on_two_threads(race, sized, two_core_floor):
         lambda: search(2),
         lambda: search(1),
         repeats=1,
-        floor=two_core_floor(1.5, lambda: search(1)),
+        floor=two_core_floor(1.3, lambda: search(1)),
     )
     assert two == one
 

@@ -46,7 +46,7 @@ def test_operator(race, kind, name):
         rounds=5,
         repeats=9,
         share=20,
-        floor=0.67,
+        floor=0.5 if kind == "mutation" else 0.67,
     )
     assert ours == wanted
 

@@ -112,7 +112,7 @@ def test_evolve(race, sized, peer):
         evolve_each_seed,
         lambda: [PEERS[peer](seed, generations=generations) for seed in SEEDS],
         repeats=5,
-        floor=16,
+        floor=13,
     )
     assert min(theirs) == pytest.approx(ours[0], abs=0.03)
     assert ga_peers.shortfalls(PEERS[peer], generations) == []

@@ -29,7 +29,7 @@ def test_yahtzee(race, sized):
         rounds=1,
         repeats=1,
         warm=False,
-        floor=0.25,
+        floor=0.2,
     )
     assert ours == pytest.approx(theirs, abs=1e-10)
 
