@@ -18,7 +18,7 @@ def test_solve_duel(race, sized, name):
         lambda: family_baselines.value_iteration(game.target, *family_baselines.die_of(game)),
         rounds=3,
         repeats=7,
-        floor=27,
+        floor=27 if name == "two-dice" else 30,
     )
     assert ours == pytest.approx(theirs, abs=1e-10)
 

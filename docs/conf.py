@@ -49,6 +49,7 @@ numpydoc_show_class_members = False
 html_theme, html_title = "furo", f"pygames {release}"
 html_static_path, html_css_files = ["site.css"], ["site.css"]
 html_copy_source = html_show_copyright = False
+html_show_search_summary = False  # a browser will not fetch the pages from disk
 copybutton_exclude = ".gp, .go"  # prompts and output
 
 
