@@ -106,9 +106,9 @@ def _aim(
         objective = own.objective or ("duel" if "opponent" in features else "turns")
         if objective not in OBJECTIVES:
             raise BadValueError(f"policy was bred for the {objective}: give an objective")
+    objective = Settings(objective=objective).objective
     if opponent is None and objective == "duel" and isinstance(opponent := own.opponent, str):
         raise BadValueError(
             f"policy was bred against {shown(opponent)}, which no file can hold: give an opponent"
         )
-    checked = Settings(objective=objective, opponent=opponent)
-    return checked.objective, checked.opponent
+    return objective, Settings(objective=objective, opponent=opponent).opponent
