@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 
 from pygames import pig
 from pygames.errors import BadTypeError, BadValueError
@@ -128,6 +128,10 @@ def curves(results: pig.SweepResults, *, by: By = None, ax: Axes | None = None) 
     heights = heights[np.isfinite(heights)]
     is_wide = heights.size and 0 < 10 * heights.min() < heights.max()
     axes.set(ylabel="fitness", yscale="log" if is_wide else "linear")
+    if is_wide and heights.max() < 300 * heights.min():  # too few powers of ten to read it by
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.yaxis.set_minor_formatter(NullFormatter())
     return _finish(axes, lines, [line for line, _ in drawn], "Median run, and the quartiles")
 
 
