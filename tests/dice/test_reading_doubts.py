@@ -95,6 +95,12 @@ def test_what_is_harmless_changes_nothing(text):
         ("A: 2 4\nB: 1 6\nMax: 2 6", "die 3", Die([2, 6], "Max")),
         ("A: 2 4\nB: 1 6\nMedian: 1.5 5", "die 3", Die([1.5, 5], "Median")),
         ('{"A": [2, 4], "B": [1, 6], "Total": [3, 10]}', "die 3", Die([3, 10], "Total")),
+        ("Red-2,4,9\nBlue-1,6,8", "line 1, cell 1", Die([6, 8], "Blue-1")),
+        ("Die 2,4,9\nDie 1,6,8", "line 1, cell 1", Die([6, 8], "Die 1")),
+        ("Red-2,4,9", "line 1, cell 1", Die([4, 9], "Red-2")),
+        ('"Red" 2, 4, 9\n"Blue" 1, 6, 8', "line 1, cell 1", Die([6, 8], "Blue 1")),
+        ("Red \u2013 2, 4\nBlue \u20131, 6, 8", "line 1, cell 1", Die([6, 8], "Blue \u20131")),
+        ("Die,1,2,3\nRed,2,3,5\nBlue,8,6,2", "line 2, cell 2", Die([2, 6, 8], "Blue")),
         ("Red,2,4\n#old,1,6", "line 2", Die([1, 6], "#old")),
     ],
 )
@@ -194,3 +200,48 @@ def test_a_bug_of_ours_is_not_blamed_on_the_workbook(monkeypatch):
     monkeypatch.setattr("pygames.dice._reading.workbook._cell", lambda *cell: int("bug"))
     with pytest.raises(ValueError, match=r"^invalid literal"):
         dice.read(workbook([1, 2]))
+
+
+@pytest.mark.parametrize(
+    "header", ["Die,Side 1,Side 2,Side 3", "Die,1,2,3", "Die,A,B,C", "Die,Faces,,"]
+)
+@pytest.mark.parametrize("rows", ["Red,worm,4,9\nBlue,worm,6,8", "Red,2,4,worm\nBlue,1,6,worm"])
+def test_a_side_of_symbols_is_not_a_column_of_notes(header, rows):
+    with pytest.raises(ValueError, match="'worm' is not a number"):
+        read(f"{header}\n{rows}")
+
+
+@pytest.mark.parametrize(("red", "blue"), [("**Red**", "**Blue**"), ("\U0001f534", "\U0001f535")])
+def test_a_name_may_start_with_a_symbol(red, blue):
+    assert read(f"{red} 2, 4, 9\n{blue} 1, 6, 8") == [Die(RED, red), Die(BLUE, blue)]
+
+
+@pytest.mark.parametrize("mark", ["*", "-", "\u2022"])
+def test_a_list_mark_is_no_name(mark):
+    assert read(f"{mark} 2, 4, 9\n{mark} 1, 6, 8") == [Die(RED), Die(BLUE)]
+
+
+def test_a_roll_after_a_name_may_have_spaces():
+    assert read("Sword 1d2 + 2\nAxe 1d2 - 1") == [Die([3, 4], "Sword"), Die([0, 1], "Axe")]
+    assert read("Axe 1d2 - 1d1\nBow - d2") == [Die([0, 1], "Axe"), Die([1, 2], "Bow")]
+    assert read("d2 - d1\nd2 + 1") == [Die([0, 1]), Die([2, 3])]
+
+
+@pytest.mark.parametrize("text", ["Red: 500,1,000", "Red,500,1,050\nBlue,2,4,9", "Red 1,000"])
+def test_thousands_are_not_split_into_faces(text):
+    with pytest.raises(ValueError, match=r"write.* thousands without a mark"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "die,face,count\nRed,2,2\nBlue,4,3\nRed,4,1",
+        "Pips,Red,Blue\n2,2,0\n4,1,3",
+        "Result,Red,Blue\n2,2,0\n4,1,3",
+    ],
+)
+def test_counts_are_refused_and_then_read_as_the_refusal_says(text):
+    with pytest.raises(ValueError, match='layout="counts"'):
+        read(text)
+    assert read(text, layout="counts") == [Die([2, 2, 4], "Red"), Die([4, 4, 4], "Blue")]

@@ -22,6 +22,7 @@ from pygames.errors import BadTypeError, BadValueError, InputError
 MAX_ROLL_TEXT = 200_000
 _NUMBER = re.compile(r"[+-]?(?:\d+/\d+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)", re.I)
 _RANGE = re.compile(r"([+-]?\d{1,30})\.\.([+-]?\d{1,30})")
+THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2},0\d\d(?!\d)")  # nobody writes a face as 000
 _DASHED = re.compile(r"[\d.]+(?: ?- ?[\d.]+)+")
 _ROLL_START = re.compile(r"[-+{ \d]*+d[\d%f{]", re.I)
 # The colons of a code such as :smile: belong to the name. So does the sign of <= or >=.
@@ -54,7 +55,8 @@ def _cells(text: str) -> list[str]:
             )
         return text.split("-")
     text = re.sub(r" ?(\.\.|:) ?", r"\1", text).rstrip(",; ")
-    if re.search(r"\d,\d", text) and re.search(r"\d [\d+-]|;|\d,\d{3}, ", text):
+    is_mixed = re.search(r"\d,\d", text) and re.search(r"\d [\d+-]|;|\d,\d{3}, ", text)
+    if is_mixed or THOUSANDS.search(text):
         raise BadValueError(
             f"the commas in {shown(text)} are ambiguous: write decimals with a point and thousands "
             "without a mark, and keep to one separator"

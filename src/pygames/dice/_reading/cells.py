@@ -13,7 +13,7 @@ from pygames.errors import BadValueError, InputError
 
 SPREADSHEET_ERROR = r"#N/A|#[A-Z/0]+[!?]|Err:\d{3}"
 DIE = r"die|dice|names?|diename|label|id|colou?r|würfel|dés?|dados?|dadi|nom|nombre|nome"
-SIDE = r"faces?|sides?|values?|seite|cara|no|nr|number|index"
+SIDE = r"faces?|sides?|values?|pips|results?|outcomes?|rolls?|seite|cara|no|nr|number|index"
 COUNT = r"counts?|weights?|freq(uency|uencies)?|times|prob(s|ability|abilities)?|chances?|percent"
 TOTAL = r"(sub)?totals?|grand|sum|summe|gesamt|mean|average|avg|median"
 DATE = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(:\d\d)?"

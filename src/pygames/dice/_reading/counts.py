@@ -57,7 +57,7 @@ def look_like_counts(dice: list[list[Fraction]]) -> bool:
     sums = [sum(die, Fraction()) for die in dice]
     if any(all(0.98 <= total / whole <= 1.02 for total in sums) for whole in (1, 100)):
         return True
-    if any(sorted(die) not in (die, die[::-1]) or median(die) == 1 for die in dice):
+    if [*map(sorted, dice)] not in (dice, [die[::-1] for die in dice]) or 1 in map(median, dice):
         return True
     has_fair_tally = len(set(sums)) == 1 and any(len(set(die)) == 1 for die in dice)
     return has_fair_tally or all(0 in die for die in dice)
@@ -82,15 +82,23 @@ def _plain(cell: Cell) -> Cell:
     return replace(cell, text=found[1]) if found else cell
 
 
+def by_name(rows: Grid) -> list[Grid]:
+    """The columns of each die, in a table that has a name and one face in each row."""
+    groups: dict[str, Grid] = {}
+    for row in rows:
+        groups.setdefault(row[0].checked(), []).append(row)
+    return [transposed(group) for group in groups.values()]
+
+
 def read(grid: Grid) -> list[Die]:
     grid, corner = [list(map(_plain, row)) for row in grid], grid[0][0]
+    if len(grid[0]) == 3 and corner.says(DIE) and grid[0][1].says(SIDE):
+        return [weighted(names[0], *rest) for names, *rest in by_name(grid[1:])]
     ways = [way for way in (grid, transposed(grid)) if len(values(way[0])) * 2 >= len(way[0])]
     if len(ways) == 2 and corner.says(f"{DIE}|{SIDE}"):
         del ways[corner.says(DIE)]
     if len(ways) != 1 or corner.value is not None:
-        problem = (
-            "counts need values in the first row and names in the first column, or the reverse"
-        )
+        problem = "counts need values along the top and names down the side, or the reverse"
         raise filled(grid[0])[0].error(problem)
     top, *body = without_totals(ways[0], "counts", settled=True)
     return [weighted(row[0], top[1:], row[1:]) for row in body if not row[0].says(TOTAL)]

@@ -5,6 +5,7 @@ from itertools import dropwhile
 
 from pygames._checks import shown
 from pygames.dice._die import Die
+from pygames.dice._notation import THOUSANDS
 from pygames.dice._reading import counts
 from pygames.dice._reading.cells import (
     COUNT,
@@ -94,9 +95,7 @@ def _layout(grid: Grid) -> str:
     body = [row for row in below if not filled(row)[0].says(TOTAL)]
     if _numbers_sides(left) or all(values(c) or not filled(c) for c in transposed(body)[:2]):
         return "columns"
-    raise filled(top)[0].doubt(
-        "is in a row of names, and a column holds names too", "rows", "columns"
-    )
+    raise filled(top)[0].doubt("is in a row of names, above a column of names", "rows", "columns")
 
 
 def _split_header(grid: Grid, layout: str, settled: bool) -> tuple[list[Cell], Grid]:
@@ -126,26 +125,30 @@ def _name_place(header: list[Cell], columns: Grid) -> int | None:
     return next(iter([p for p in titled if p in worded] + worded + titled + corner), None)
 
 
-def _strange_heading(header: list[Cell]) -> Cell | None:
-    """The sides' headings are of one kind: numbers, letters, those of a cube, or one word."""
+def _side_headings(header: list[Cell]) -> list[Cell]:
+    """They are of one kind: numbers, letters, those of a cube, or one word."""
     titles = {cell.text.lower() for cell in header if cell.says(SIDE)}
-    kinds = (
+    return (
         [cell for cell in header if cell.value is not None or NUMBERED_SIDE.fullmatch(cell.text)]
         or [cell for cell in header if re.fullmatch(_LETTERED_SIDE, cell.text, re.I)]
         or [cell for cell in header if not cell.text or titles == {cell.text.lower()}]
     )
-    return next((cell for cell in header if cell not in kinds), None)
 
 
 def _refuse_doubts(
     corner: Cell, header: list[Cell], names: list[Cell], body: Grid, layout: str
 ) -> None:
     columns, dice = transposed(body), [values(row) for row in body]
-    if cell := next((c for c in header + names if c.says(COUNT)), _strange_heading(header)):
+    counted, sides = [cell for cell in header + names if cell.says(COUNT)], _side_headings(header)
+    if cell := next(iter(counted or (cell for cell in header if cell not in sides)), None):
         cell = cell if cell.text else filled(body[0])[-1]
         raise cell.doubt("may be of faces, of counts or of neither", layout, "counts")
     if values(header) and (corner.says("values?") or counts.look_like_counts(dice)):
         raise filled(body[0])[0].doubt("may be a face or a count", "counts", layout)
+    ends = [found for cell in names if (found := re.fullmatch(r"(.*[\W_])(\d+)", cell.text))]
+    is_series = len({end[1] for end in ends}) == 1 and counts_up([Cell(end[2]) for end in ends])
+    if layout == "rows" and len(ends) >= min(2, len(names)) and not (is_series or filled(header)):
+        raise names[0].doubt("may end in a face: if so, put a colon after the name", layout)
     # Dice are often listed by their lowest faces, but an index seldom leaves five sides.
     is_plain = all(die == sorted(die) for die in dice) and (filled(names) or len(columns) == 6)
     if not filled(header) and counts_up(columns[0]) and not is_plain:
@@ -169,6 +172,8 @@ def _die(name: Cell, cells: list[Cell]) -> Die:
     label = name.checked() if name.text.count(":") > 1 else name.checked().rstrip(":= ")
     if len(cells) == 1 and cells[0].die:
         return Die(cells[0].die, label or None)
+    if split := THOUSANDS.search(",".join(cell.text for cell in cells)):
+        raise name.error(f"{split[0]} is ambiguous; write thousands without a mark")
     return Die([(c if c.where else Cell("", name.where)).number() for c in cells], label or None)
 
 
@@ -192,8 +197,9 @@ def read(rows: Grid, layout: str | None) -> list[Die]:
     name = _name_place(header, columns)
     names = [Cell("", filled(row)[0].where) for row in body] if name is None else columns[name]
     sides = [place for place, cells in enumerate(columns) if place != name and filled(cells)]
-    if filled(header):  # other words, such as notes, are not faces
-        sides = [p for p in sides if header[p].value is not None or not is_text(columns[p])]
+    if filled(header):  # words under any other heading are notes
+        headings = _side_headings([header[p] for p in sides])
+        sides = [p for p in sides if header[p] in headings or not is_text(columns[p])]
     if name and 0 in sides and _is_corner(header[0]) and counts_up(columns[0]):
         sides.remove(0)
     if not sides:
@@ -202,10 +208,8 @@ def read(rows: Grid, layout: str | None) -> list[Die]:
     corner, sides = Cell() if name is None else header[name], sorted(sides + gaps)
     header, body = [header[p] for p in sides], transposed([columns[p] for p in sides])
     if len(sides) == 1 and len({cell.text for cell in filled(names)}) < len(filled(names)):
-        groups: dict[str, Grid] = {}  # a face a row
-        for cell, row in zip(names, body, strict=True):
-            groups.setdefault(cell.checked(), []).append([cell, *row])
-        return [_die(rows[0][0], [row[1] for row in rows]) for rows in groups.values()]
+        dice = counts.by_name(transposed([names, columns[sides[0]]]))
+        return [_die(labels[0], faces) for labels, faces in dice]
     if not settled:
         _refuse_doubts(corner, header, names, body, layout)
     return list(map(_die, names, body))

@@ -14,10 +14,12 @@ _SKIPPED = re.compile(r"#+( |$)|//|```|sep=.$|[-=|:+ ]+$")
 _HASHED = re.compile(r"(?!#N/A|#[A-Z/0]+[!?]|#[\da-fA-F]{6}\b)#[^\d,;\t|]")
 _COMMENT = re.compile(r"\s+(?:#|//)\s.*")
 _MARK = re.compile(r"(?:\u2022|[-*](?= )|\d+\)|(?:\d+\.|\(\d+\)|[a-z][.)])(?=\s))\s*")
+_TERM = r"(?: [-+\u2013] \w+)"  # the dash of 2d6 - 1 ends no name
 _DASH = re.compile(r"([^\W\d][^,;|\t]*?|\d+(?= [^-]*-[^-]*$)) +[-\u2013\u2014]+>? +(.*)")
 # Words, and then faces that are set apart by something other than the space after the words.
-_WORDS = r"([^\W\d][^\d,;|\t]*?) +"
-_SPACED_NAME = re.compile(_WORDS + r"([\[({].*|[-+]?\d[\d./]* ?[-,;].*|\d*[dD]\d\S*)")
+_WORDS = r"(?![*\u2022] )([^-+.\d\s,;|\"'\[({][^\d,;|\t]*?) +"
+_SPACED_ROLL = re.compile(rf"{_WORDS}(?:[-\u2013\u2014]+>? +)?(\d*[dD]\d\S*{_TERM}*)")
+_SPACED_NAME = re.compile(_WORDS + r"([\[({].*|[-+]?\d[\d./]* ?[-,;].*)")
 Lines = list[tuple[int, str]]
 
 
@@ -30,9 +32,9 @@ def _split(line: str) -> tuple[str | None, str] | None:
     if name is not None:
         is_cell = re.search(r"[,;\t|]", name) or re.match(r" *[,;|]| *\t.*\t", rest)
         return None if is_cell and not mark else (name, rest)
-    if line[:1] in ("[", "(", "{") or (re.fullmatch(r"[^\s,;|]+", line) and Cell(line).die):
+    if re.match(r"[\[({]", line) or (re.fullmatch(rf"[^\s,;|]+{_TERM}*", line) and Cell(line).die):
         return None, line
-    found = _DASH.fullmatch(line) or _SPACED_NAME.fullmatch(line)
+    found = _SPACED_ROLL.fullmatch(line) or _DASH.fullmatch(line) or _SPACED_NAME.fullmatch(line)
     found = found or (re.fullmatch(_WORDS + r"([-+]?\d.*)", line) if mark else None)
     return (found[1], found[2]) if found else (None, line) if mark else None
 
@@ -107,9 +109,7 @@ def read(text: str, layout: str | None) -> list[Die]:
         if _SKIPPED.match(line.strip()) or (is_hashed and is_prose(line)):
             continue
         if is_hashed and layout is None:
-            raise Cell(line, f"line {place}").doubt(
-                "may be a die or a comment (write '# ')", "rows"
-            )
+            raise Cell(line, f"line {place}").doubt("may be a comment: if so, write '# '", "rows")
         kept.append((place, line))
     lines = [(place, line) for place, line in kept if line.strip()]
     data = [(place, line) for place, line in lines if not is_prose(line)]
