@@ -271,3 +271,9 @@ def test_questions_that_have_no_answer():
     ]:
         with pytest.raises(InputError, match=message):
             ask()
+
+
+@pytest.mark.parametrize("rolls", ["2d6", [1, 2, 3]])
+def test_rolls_of_another_kind_are_told_what_would_do(rolls):
+    with pytest.raises(TypeError, match=r"a die from dice\.parse, a mapping"):
+        graph.solve_chance(0, rolls, lambda at, roll: [(1, True)], {1: 0}.get)

@@ -46,9 +46,14 @@ def _no_roll(position: Hashable) -> Any:
 def _as_function(rolls: Any) -> Any:
     if rolls is None:
         return _no_roll
-    if callable(rolls) or (pairs := weighted(rolls)) is None:
+    if callable(rolls):
         function_of("rolls", rolls, ("position",))
         return rolls
+    if (pairs := weighted(rolls)) is None:
+        raise BadTypeError(
+            "rolls must be a die from dice.parse, a mapping from rolls to weights, a function of "
+            f"(position), Rerolls or None, not {shown(rolls)}"
+        )
     from fractions import Fraction
 
     table = {
