@@ -128,6 +128,8 @@ def test_a_task_keeps_its_features_and_pickles_with_them():
     scale = 100
     assert solution.evaluate(task.policy(rule)).loss == pytest.approx(task.loss(rule))
     assert pickle.loads(pickle.dumps(task)).loss(rule) == task.loss(rule)
+    policy = pickle.loads(pickle.dumps(task.policy(rule)))
+    assert solution.evaluate(policy).loss == pytest.approx(task.loss(rule))
 
 
 def test_random_features_are_refused():

@@ -109,6 +109,15 @@ def test_a_frontier_is_graded_exactly_and_never_gets_worse():
     assert alone.fitness == pig.expected_turns(alone.rule, pig.Game(40))
 
 
+def test_ctrl_c_keeps_a_frontier_so_far():
+    def press(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        pig.frontier(pig.Game(30), units=3, rng=0, on_progress=press)
+    assert stop.value.result == pig.frontier(pig.Game(30), units=1, rng=0)
+
+
 def test_simplify_never_guesses_what_a_file_cannot_hold():
     def at_thirty(genomes):
         return pig.fitness(genomes, pig.Game(30))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from pygames._breeding.search import Interrupted
 from pygames._checks import Progress, whole
 from pygames._tables import ShownAsTable, Table
 
@@ -40,12 +41,13 @@ def frontier_of(
     on_progress: Progress,
 ) -> Frontier:
     """`evolve(units, start)` gives a rule, from the one before it or None."""
-    entries: list[Entry] = []
-    bred, units = None, whole("units", units, 1, MAX_LINES)
+    found, bred, units = Frontier(), None, whole("units", units, 1, MAX_LINES)
     for lines in range(1, units + 1):
-        entry = simplified(bred := evolve(lines, bred))
-        entries.append(min([*entries[-1:], entry], key=lambda each: each.fitness))
-        on_progress(lines, units)
-    found = Frontier(entries)
-    found.measure = measure
+        try:
+            entry = simplified(bred := evolve(lines, bred))
+            found = Frontier([*found, min([*found[-1:], entry], key=lambda each: each.fitness)])
+            found.measure = measure
+            on_progress(lines, units)
+        except KeyboardInterrupt:
+            raise Interrupted(found) from None
     return found

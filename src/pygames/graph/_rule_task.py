@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -238,15 +239,13 @@ class RuleTask:
         >>> round(solution.evaluate(task.policy(Rule([-1, 3], ["face"]))).loss, 4)
         0.2569
         """
-        genome, solution = self._genome(rule), self._solution
+        return partial(self._pick, self._genome(rule))
 
-        def by_the_rule(position: Any, roll: Any, moves: list[Move]) -> int:
-            *_, worths, best = solution._roll(solution._number(position), "roll", roll)
-            if (picks := best_labelled(list(moves), worths, best, *self._labels)) is None:
-                return int(best)
-            return picks[not (dots(genome, np.array([self._seen(position, roll)])) >= 0).any()]
-
-        return by_the_rule
+    def _pick(self, genome: Floats, position: Any, roll: Any, moves: list[Move]) -> int:
+        *_, worths, best = self._solution._roll(self._solution._number(position), "roll", roll)
+        if (picks := best_labelled(list(moves), worths, best, *self._labels)) is None:
+            return int(best)
+        return picks[not (dots(genome, np.array([self._seen(position, roll)])) >= 0).any()]
 
     def evolve(
         self,
@@ -364,6 +363,8 @@ class RuleTask:
         ------
         ValueError, TypeError
             If an argument is out of range or of the wrong type.
+        KeyboardInterrupt
+            At Ctrl-C. Its `result` has the entries so far.
 
         Examples
         --------

@@ -59,6 +59,8 @@ def frontier(
     ------
     ValueError
         If a number is out of range, or the target is too high for the objective.
+    KeyboardInterrupt
+        At Ctrl-C. Its `result` has the entries so far.
 
     Examples
     --------

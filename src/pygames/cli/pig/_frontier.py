@@ -25,17 +25,21 @@ def frontier(
     """Show what each further line of a rule in whole numbers buys."""
     game = chosen_game(typed, parsed(opponent))
     aim = chosen_aim(game, objective, opponent, {}, "duel")
-    with progress_bar("Lines") as on_progress:
-        entries = pig.frontier(
-            game,
-            objective=aim.objective,
-            opponent=aim.rival,
-            units=units,
-            largest=largest,
-            rng=seed,
-            threads=threads,
-            on_progress=on_progress,
-        )
+    try:
+        with progress_bar("Lines") as on_progress:
+            entries = pig.frontier(
+                game,
+                objective=aim.objective,
+                opponent=aim.rival,
+                units=units,
+                largest=largest,
+                rng=seed,
+                threads=threads,
+                on_progress=on_progress,
+            )
+    except KeyboardInterrupt as stop:
+        if not (entries := getattr(stop, "result", ())):
+            raise
     if plot:
         from pygames import plots
         from pygames.cli._figures import drawing
