@@ -237,6 +237,7 @@ def test_thousands_are_not_split_into_faces(text):
     "text",
     [
         "die,face,count\nRed,2,2\nBlue,4,3\nRed,4,1",
+        "die,face,count,\nRed,2,2,\nBlue,4,3,\nRed,4,1,\nTotal,10,6,",
         "Pips,Red,Blue\n2,2,0\n4,1,3",
         "Result,Red,Blue\n2,2,0\n4,1,3",
     ],
@@ -245,3 +246,7 @@ def test_counts_are_refused_and_then_read_as_the_refusal_says(text):
     with pytest.raises(ValueError, match='layout="counts"'):
         read(text)
     assert read(text, layout="counts") == [Die([2, 2, 4], "Red"), Die([4, 4, 4], "Blue")]
+
+
+def test_two_spellings_of_an_accent_are_one_name():
+    assert read("Name,Face\nRos\u00e9,2\nRose\u0301,4") == [Die([2, 4], "Ros\u00e9")]

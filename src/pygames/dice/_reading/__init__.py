@@ -85,7 +85,7 @@ def read(path: PathLike, *, layout: str | None = None, sheet: str | None = None)
         elif (parsed := json_file.read(text, file.suffix.lower() == ".json", layout)) is not None:
             dice = parsed
         else:
-            dice = text_file.read(text, layout)
+            dice = text_file.read(unicodedata.normalize("NFC", text), layout)
         if not dice:
             raise BadValueError("it holds no dice")
         if len(dice) > MAX_DICE:

@@ -54,10 +54,10 @@ def look_like_counts(dice: list[list[Fraction]]) -> bool:
     """Whether numbers under 1, 2, 3 have the marks of a tally, or of chances."""
     if not all(dice) or min(map(min, dice)) < 0:
         return False
-    sums = [sum(die, Fraction()) for die in dice]
+    sums, middles = [sum(die, Fraction()) for die in dice], [median(die) for die in dice]
     if any(all(0.98 <= total / whole <= 1.02 for total in sums) for whole in (1, 100)):
         return True
-    if [*map(sorted, dice)] not in (dice, [die[::-1] for die in dice]) or 1 in map(median, dice):
+    if [*map(sorted, dice)] not in (dice, [die[::-1] for die in dice]) or 1 in middles:
         return True
     has_fair_tally = len(set(sums)) == 1 and any(len(set(die)) == 1 for die in dice)
     return has_fair_tally or all(0 in die for die in dice)
@@ -92,8 +92,8 @@ def by_name(rows: Grid) -> list[Grid]:
 
 def read(grid: Grid) -> list[Die]:
     grid, corner = [list(map(_plain, row)) for row in grid], grid[0][0]
-    if len(grid[0]) == 3 and corner.says(DIE) and grid[0][1].says(SIDE):
-        return [weighted(names[0], *rest) for names, *rest in by_name(grid[1:])]
+    if len(filled(grid[0])) == 3 and corner.says(DIE) and grid[0][1].says(SIDE):
+        return [weighted(d[0][0], *d[1:3]) for d in by_name(grid[1:]) if not d[0][0].says(TOTAL)]
     ways = [way for way in (grid, transposed(grid)) if len(values(way[0])) * 2 >= len(way[0])]
     if len(ways) == 2 and corner.says(f"{DIE}|{SIDE}"):
         del ways[corner.says(DIE)]
