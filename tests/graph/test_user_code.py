@@ -264,14 +264,20 @@ def test_a_change_that_no_copy_can_keep_out_is_refused():
 
 @pytest.mark.memory
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
-def test_running_out_of_memory_is_our_own_error():
-    code = """
+@pytest.mark.parametrize("moves", ["grow", "hoard"])
+def test_running_out_of_memory_is_our_own_error(moves):
+    code = f"""
         import resource
         from pygames import errors, graph
+        def grow(at, roll):
+            return [((at[0] + 1,) * 50, True)]
+        def hoard(at, roll, kept=[None] * 10**7):  # it leaves no room for one more int
+            for number in range(len(kept)):
+                kept[number] = number
         used = 4096 * int(open("/proc/self/statm").read().split()[0])
         resource.setrlimit(resource.RLIMIT_AS, (used + 2**27,) * 2)
         try:
-            graph.solve_chance((0,), None, lambda at, roll: [((at[0] + 1,) * 50, True)], None)
+            graph.solve_chance((0,), None, {moves}, None)
         except errors.InputError as error:
             print(error)
     """

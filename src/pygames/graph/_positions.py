@@ -39,21 +39,26 @@ def explore(
     if isinstance(numbering, Packed):
         each = BYTES_A_POSITION + numbering.table()[0].nbytes
     stride, is_done = 16, False
-    while not is_done:
-        started = time.perf_counter()
-        is_done = search.advance(stride, max_positions)
-        if len(numbering) > max_positions:
-            raise BadValueError(
-                f"the game has more than max_positions={max_positions:,} positions: raise that "
-                "limit, or check that the game is finite"
-                + ". compiled=True takes far less time and memory"
-                * (not is_packed)
-            )
-        check_fits("this game", each * len(numbering) + search.stored_bytes)
-        after_stride(is_done)
-        report(search.expanded, None)
-        is_slow = time.perf_counter() - started > SLICE_SECONDS
-        stride = max(1, stride // 2) if is_slow else min(2 * stride, 2**20)
+    spare = bytes(2**16)
+    try:
+        while not is_done:
+            started = time.perf_counter()
+            is_done = search.advance(stride, max_positions)
+            if len(numbering) > max_positions:
+                raise BadValueError(
+                    f"the game has more than max_positions={max_positions:,} positions: raise that "
+                    "limit, or check that the game is finite"
+                    + ". compiled=True takes far less time and memory"
+                    * (not is_packed)
+                )
+            check_fits("this game", each * len(numbering) + search.stored_bytes)
+            after_stride(is_done)
+            report(search.expanded, None)
+            is_slow = time.perf_counter() - started > SLICE_SECONDS
+            stride = max(1, stride // 2) if is_slow else min(2 * stride, 2**20)
+    finally:
+        # Before 3.14, Python hangs in a caller's `with` if not even an int fits in memory.
+        del spare
 
 
 class PicklesWhole:
