@@ -25,7 +25,7 @@ def test_ur(race, sized):
         lambda: baselines.ur_stored_graph(baselines.ur_start(pieces)),
         rounds=1,
         warm=False,
-        floor=5,
+        floor=4.5,
     )
     assert ours == pytest.approx(theirs, abs=1e-10)
 

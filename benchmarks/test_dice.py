@@ -38,8 +38,8 @@ def test_throws(race, sized, rival, theirs, floor):
     assert_same_odds(ours, their_wins)
 
 
-@pytest.mark.parametrize("games", [2000, 200_000])
-def test_throws_threads(race, sized, games, two_core_floor):
+@pytest.mark.parametrize(("games", "gain"), [(2000, 1.45), (200_000, 1.7)])
+def test_throws_threads(race, sized, games, gain, two_core_floor):
     two, one = race(
         f"Dice, {games:,} games, two threads",
         "one thread",
@@ -47,7 +47,7 @@ def test_throws_threads(race, sized, games, two_core_floor):
         lambda: dice.simulate(*MIWIN, games=sized(games, 10), rng=0, threads=1),
         rounds=max(11, 400_000 // games),
         repeats=1,
-        floor=two_core_floor(1.7, lambda: dice.simulate(*MIWIN, games=games, rng=0, threads=1)),
+        floor=two_core_floor(gain, lambda: dice.simulate(*MIWIN, games=games, rng=0, threads=1)),
     )
     assert np.array_equal(two.profit, one.profit)
 

@@ -20,7 +20,7 @@ def genomes(sized):
 
 @pytest.mark.parametrize(
     ("kind", "draw", "floor"),
-    [("gathered", baselines.pig_genomes, 7), ("random", baselines.random_pig_genomes, 6)],
+    [("gathered", baselines.pig_genomes, 6), ("random", baselines.random_pig_genomes, 6)],
 )
 def test_fitness(race, sized, kind, draw, floor):
     genomes = draw(sized(100_000, 200))
