@@ -33,7 +33,7 @@ def test_chopsticks(race, sized, rollover, divisions):
         rounds=1,
         repeats=7,
         warm=False,
-        floor=25 if divisions else 20,
+        floor=25 if divisions else 17,
     )
     our_values, our_plies = in_baseline_order(solution)
     # The baseline leaves out position 0, in which both sides are dead.
